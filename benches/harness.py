@@ -1,0 +1,64 @@
+"""What every benchmark shares: timing commands side by side, and printing the ratios."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SHARED = REPOSITORY.parent / "shared"
+
+Command = Sequence[str | Path | int]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:.3f} s, {self.cpu:.3f} CPU s, {self.mebibytes:.0f} MiB"
+
+
+@dataclass(frozen=True)
+class Bench:
+    tiltyard: Path
+    scratch: Path
+    """Generated inputs and installed peers stay here between runs."""
+    repeats: int
+
+    def once(self, command: Command, statuses: Sequence[int] = (0,), stdin: Path | None = None) -> Cost:
+        with open(stdin or os.devnull, "rb") as source:
+            start = time.perf_counter()
+            words = [str(word) for word in command]
+            child = subprocess.Popen(words, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(child.pid, 0)
+            wall = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in statuses:
+            sys.exit(f"exit status {child.returncode} from: {' '.join(words)}")
+        return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+    def time(self, command: Command, statuses: Sequence[int] = (0,), stdin: Path | None = None) -> Cost:
+        """The fastest of several runs, since noise only ever adds time."""
+        return min((self.once(command, statuses, stdin) for _ in range(self.repeats)), key=lambda cost: cost.wall)
+
+    def peer(self, program: str) -> str | None:
+        """Finds a peer under the scratch folder's `bin` or on PATH, and says so if it is absent."""
+        found = shutil.which(program, path=f"{self.scratch / 'bin'}{os.pathsep}{os.environ['PATH']}")
+        if not found:
+            self.report(program, "not installed, so not compared")
+        return found
+
+    def report(self, job: str, result: object) -> None:
+        print(f"{job:<58} {result}", flush=True)
+
+    def compare(self, job: str, ours: Cost, peer: str, theirs: Cost) -> None:
+        memory = ours.mebibytes / theirs.mebibytes
+        speed = f"{theirs.wall / ours.wall:.1f}x the speed of {peer}"
+        self.report(job, f"{speed} in {memory:.2f}x its memory ({ours}; against {theirs})")

@@ -1,0 +1,11 @@
+//! `tiltyard check`.
+
+use crate::Verdict;
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<Verdict> {
+    anyhow::bail!("`check` is not built yet")
+}

@@ -1,0 +1,11 @@
+//! `tiltyard completions`.
+
+use crate::Verdict;
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<Verdict> {
+    anyhow::bail!("`completions` is not built yet")
+}

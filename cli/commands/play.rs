@@ -1,0 +1,11 @@
+//! `tiltyard play`.
+
+use crate::Verdict;
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<Verdict> {
+    anyhow::bail!("`play` is not built yet")
+}

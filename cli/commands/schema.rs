@@ -1,0 +1,11 @@
+//! `tiltyard schema`.
+
+use crate::Verdict;
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<Verdict> {
+    anyhow::bail!("`schema` is not built yet")
+}

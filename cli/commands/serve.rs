@@ -1,0 +1,11 @@
+//! `tiltyard serve`.
+
+use crate::Verdict;
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<Verdict> {
+    anyhow::bail!("`serve` is not built yet")
+}

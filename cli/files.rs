@@ -1,0 +1,67 @@
+//! Reading, finding and safely writing files.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::diagnostics::{Diagnostic, Source};
+
+/// Reads a text file as UTF-8, or as its byte-order mark says.
+///
+/// The outer error is a file that cannot be opened; the inner one is a file whose content is at fault.
+pub fn read(path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
+    Ok(decode(path, read_bytes(path)?, UTF_8))
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Turns bytes into text. A byte-order mark wins over `encoding`.
+pub fn decode(path: &Path, bytes: Vec<u8>, encoding: &'static Encoding) -> Result<Arc<Source>, Diagnostic> {
+    let (text, used, malformed) = encoding.decode(&bytes);
+    let source = Source::new(path, text.into_owned());
+    if !malformed {
+        return Ok(source);
+    }
+    let start = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+    let message = format!("these bytes are not {}", used.name());
+    Err(Diagnostic::error("bad-encoding", source.at(start..start + 1), message)
+        .help("save the file as UTF-8".to_owned()))
+}
+
+/// Every file under `folder` that `wanted` accepts, in sorted order. Hidden and git-ignored files are left out.
+pub fn find(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in ignore::WalkBuilder::new(folder).git_global(false).parents(false).build() {
+        let entry = entry.with_context(|| format!("cannot search {}", folder.display()))?;
+        if entry.file_type().is_some_and(|kind| !kind.is_dir()) && wanted(entry.path()) {
+            found.push(entry.into_path());
+        }
+    }
+    found.sort_unstable();
+    Ok(found)
+}
+
+/// Replaces `path` with what `fill` writes, or leaves it untouched if anything fails.
+pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        // Through a symbolic link, the file is replaced and the link stays.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        if let Ok(old) = fs::metadata(&path) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        let mut out = BufWriter::new(draft.as_file());
+        fill(&mut out)?;
+        out.into_inner()?.sync_all()?;
+        draft.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}

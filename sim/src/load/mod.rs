@@ -1,0 +1,1 @@
+//! From the text of a pack's files to its content.
