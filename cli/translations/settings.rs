@@ -1,0 +1,87 @@
+//! What to check and how strictly: a pack's `translations` section, which the command line's options extend.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// How the pack's translations are checked. Paths start at the pack's folder.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Translations")]
+pub struct Settings {
+    /// The folder of language files; `translations` by default.
+    pub folder: Option<PathBuf>,
+    /// The language that the game is written in; English by default.
+    pub source: Option<String>,
+    /// The percentage of lines that each language must have translated; `*` stands for all the others.
+    /// In a language that has a minimum, missing and empty lines are warnings.
+    pub min_coverage: IndexMap<String, f64>,
+    /// Folders of source code to search for calls.
+    pub code: Vec<PathBuf>,
+    /// The functions that look a line up; `text` by default.
+    pub calls: Vec<String>,
+    /// Fields of other JSON files that players see, each as `FILES:FIELD`, such as `data/*.json:title`.
+    pub fields: Vec<String>,
+    /// The kinds of placeholder and markup in the lines; learnt from the source lines by default.
+    pub placeholders: Option<Vec<Syntax>>,
+    /// An older copy of the source file or folder. Lines that have changed since are stale.
+    pub since: Option<PathBuf>,
+    /// The game's fonts. A letter may come from any font that serves its language.
+    pub fonts: Vec<FontSettings>,
+    /// Boxes that lines must fit in. A line takes the first box that names it.
+    pub boxes: Vec<TextBox>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Font")]
+pub struct FontSettings {
+    /// A TTF, OTF or BMFont file.
+    pub file: PathBuf,
+    /// The size in pixels. A BMFont has its own, and others default to 16.
+    pub size: Option<f32>,
+    /// The languages that it serves; all by default.
+    #[serde(default)]
+    pub languages: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TextBox {
+    /// A glob for the keys of the lines shown in it, such as `menu.*`; all by default.
+    pub keys: Option<String>,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels. With a height, text wraps between words.
+    pub height: Option<u32>,
+}
+
+/// A kind of placeholder or markup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Syntax {
+    /// `%s`, `%5.2f`, `%2$d` and `%(name)s`
+    Printf,
+    /// `%1`
+    PercentNumber,
+    /// `%NAME`, `%name%` and `%{name}`
+    PercentName,
+    /// `{}`, `{0}` and `{name}`
+    Braces,
+    /// `{{name}}` and `$t(key)`
+    DoubleBraces,
+    /// `${name}`
+    DollarBraces,
+    /// `$name`, `$NAME$` and `$1`
+    DollarName,
+    /// `{count, plural, one {…} other {…}}`
+    Icu,
+    /// `{Any words}`, which are translated, but whose braces must pair up
+    Highlight,
+    /// `[b]` and `[color=red]`
+    Bbcode,
+    /// `<b>`, `<color=red>` and `<0>`
+    Tags,
+}
