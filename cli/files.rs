@@ -1,7 +1,8 @@
 //! Reading, finding and safely writing files.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,11 +11,36 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::diagnostics::{Diagnostic, Source};
 
+/// The largest text file that any command reads whole.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
 /// Reads a text file as UTF-8, or as its byte-order mark says.
 ///
 /// The outer error is a file that cannot be opened; the inner one is a file whose content is at fault.
 pub fn read(path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
-    Ok(decode(path, read_bytes(path)?, UTF_8))
+    read_within(path, MAX_FILE_BYTES)
+}
+
+/// As [`read`], with a lower limit on the file's size.
+pub fn read_within(path: &Path, max_bytes: u64) -> Result<Result<Arc<Source>, Diagnostic>> {
+    let attempt = || -> io::Result<Option<Vec<u8>>> {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > max_bytes {
+            return Ok(None);
+        }
+        // A pipe has no size to go by.
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        file.take(max_bytes + 1).read_to_end(&mut bytes)?;
+        Ok((bytes.len() as u64 <= max_bytes).then_some(bytes))
+    };
+    Ok(match attempt().with_context(|| format!("cannot read {}", path.display()))? {
+        Some(bytes) => decode(path, bytes, UTF_8),
+        None => {
+            let message = format!("the file is larger than the limit of {} MiB", max_bytes >> 20);
+            Err(Diagnostic::error("too-large", Source::new(path, String::new()).at(0..0), message))
+        }
+    })
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -24,7 +50,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 /// Turns bytes into text. A byte-order mark wins over `encoding`.
 pub fn decode(path: &Path, bytes: Vec<u8>, encoding: &'static Encoding) -> Result<Arc<Source>, Diagnostic> {
     let (text, used, malformed) = encoding.decode(&bytes);
-    let source = Source::new(path, text.into_owned());
+    let text = match text {
+        // The bytes are the text already, and a large file is not worth a copy.
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("just decoded"),
+        text => text.into_owned(),
+    };
+    let source = Source::new(path, text);
     if !malformed {
         return Ok(source);
     }

@@ -3,6 +3,7 @@
 mod commands;
 mod convert;
 mod diagnostics;
+mod explanations;
 mod files;
 mod json;
 mod pack;

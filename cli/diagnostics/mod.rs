@@ -1,9 +1,9 @@
 //! The one diagnostic type that every check produces and every output format renders.
 
+mod render;
 mod source;
 
-use std::io::{self, Write};
-
+pub use render::{Format, print, summary, write_text};
 pub use source::{Location, Source};
 pub use tiltyard_sim::fault::Severity;
 
@@ -38,16 +38,12 @@ impl Diagnostic {
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
-}
 
-impl serde::Serialize for Diagnostic {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (line, column) = self.at.line_and_column();
-        serde_json::json!({
-            "code": self.code, "severity": self.severity, "message": self.message,
-            "file": self.at.source.name(), "line": line, "column": column, "help": self.help,
-        })
-        .serialize(serializer)
+    /// The message with its help and its other places, for formats that have one field for them all.
+    fn full_message(&self) -> String {
+        let help = self.help.iter().map(|help| format!("\nhelp: {help}"));
+        let related = self.related.iter().map(|(at, label)| format!("\n{at}: {label}"));
+        [self.message.clone()].into_iter().chain(help).chain(related).collect()
     }
 }
 
@@ -55,10 +51,11 @@ pub fn verdict(diagnostics: &[Diagnostic]) -> Verdict {
     if diagnostics.iter().any(|d| d.severity == Severity::Error) { Verdict::Faulty } else { Verdict::Sound }
 }
 
-/// Writes diagnostics for people, with their source shown.
-pub fn write_text(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    diagnostics.iter().try_for_each(|d| {
-        let (line, column) = d.at.line_and_column();
-        writeln!(out, "{}:{line}:{column}: [{}] {}", d.at.source.name(), d.code, d.message)
-    })
+/// Orders by file and place, and drops exact repeats.
+pub fn sort(diagnostics: &mut Vec<Diagnostic>) {
+    fn key(d: &Diagnostic) -> impl Ord {
+        (d.at.source.path.as_os_str(), d.at.span.start, d.code, &d.message)
+    }
+    diagnostics.sort_by(|a, b| key(a).cmp(&key(b)));
+    diagnostics.dedup_by(|a, b| key(a) == key(b));
 }

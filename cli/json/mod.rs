@@ -1,1 +1,38 @@
-//! .
+//! JSON text as a [`Source`]: its value, its faults as diagnostics, and the place of any path in it.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tiltyard_sim::fault::{Part, Step};
+pub use tiltyard_sim::load::json::Dialect;
+use tiltyard_sim::load::json::{self, Outline};
+
+use crate::diagnostics::{Diagnostic, Location, Source};
+
+/// The file's value, unless a fault left it in doubt, with its syntax errors and duplicate keys.
+pub fn parse(source: &Arc<Source>, dialect: Dialect) -> (Option<Value>, Vec<Diagnostic>) {
+    let (value, faults) = json::parse(&source.text, dialect);
+    let diagnostics = faults.into_iter().map(|fault| Diagnostic {
+        related: fault.related.into_iter().map(|(span, label)| (source.at(span), label.to_owned())).collect(),
+        help: fault.help.map(str::to_owned),
+        ..Diagnostic::error(fault.code, source.at(fault.span), fault.message)
+    });
+    (value, diagnostics.collect())
+}
+
+/// Finds paths in one file. It costs nothing until asked, and remembers what it has read, so keep one for each file.
+pub struct Spans {
+    source: Arc<Source>,
+    outline: Outline,
+}
+
+impl Spans {
+    pub fn new(source: &Arc<Source>) -> Self {
+        Self { source: Arc::clone(source), outline: Outline::default() }
+    }
+
+    /// The place of `part` of the entry at `path`, or else the key of its nearest ancestor that the file has.
+    pub fn locate(&mut self, path: &[Step], part: &Part) -> Location {
+        self.source.at(self.outline.nearest(&self.source.text, path, part))
+    }
+}

@@ -1,0 +1,73 @@
+//! The output formats for diagnostics.
+
+mod github;
+mod json;
+mod junit;
+mod sarif;
+mod text;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{self, Path};
+
+pub use text::{summary, write_text};
+
+use super::{Diagnostic, Source};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people, with the source shown
+    #[default]
+    Text,
+    /// For scripts
+    Json,
+    /// Annotations in a GitHub Actions log
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, for the test tab of GitLab, Jenkins and others
+    Junit,
+}
+
+impl Format {
+    /// Writes one whole document. Text holds colour codes, which `anstream` strips where they are not wanted.
+    pub fn write(self, out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+        match self {
+            Self::Text => write_text(out, diagnostics),
+            Self::Json => json::write(out, diagnostics),
+            Self::Github => github::write(out, diagnostics),
+            Self::Sarif => sarif::write(out, diagnostics),
+            Self::Junit => junit::write(out, diagnostics),
+        }
+    }
+}
+
+/// Writes diagnostics to standard output.
+pub fn print(format: Format, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    // Only text has colour to strip, and stripping would also drop some characters that the other formats may hold.
+    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match format {
+        Format::Text => Box::new(anstream::stdout().lock()),
+        _ => Box::new(io::stdout().lock()),
+    });
+    format.write(&mut out, diagnostics)?;
+    out.flush()
+}
+
+/// A file's name as GitHub wants it: from the root of the checkout, whichever folder the job runs in.
+fn name_in_checkout(source: &Source) -> String {
+    let within = |root| Some(source.path.canonicalize().ok()?.strip_prefix(root).ok()?.to_owned());
+    let root = std::env::var_os("GITHUB_WORKSPACE").and_then(|root| Path::new(&root).canonicalize().ok());
+    root.and_then(within)
+        .map_or_else(|| source.name(), |name| name.to_string_lossy().replace(path::MAIN_SEPARATOR, "/"))
+}
+
+/// Runs of diagnostics that share a file.
+fn by_file(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &[Diagnostic]> {
+    diagnostics.chunk_by(|a, b| a.at.source.path.as_os_str() == b.at.source.path.as_os_str())
+}
+
+fn severity_name(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.severity {
+        super::Severity::Error => "error",
+        super::Severity::Warning => "warning",
+    }
+}
