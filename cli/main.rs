@@ -1,5 +1,6 @@
 //! The `tiltyard` command line.
 
+mod check;
 mod commands;
 mod convert;
 mod diagnostics;
@@ -8,6 +9,7 @@ mod files;
 mod json;
 mod pack;
 mod schema_check;
+mod schemas;
 mod translations;
 
 use std::io;

@@ -19,7 +19,11 @@ const SHOWN_AFTER: usize = 480;
 pub fn write_text(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
     let (shown, listed) = diagnostics.split_at(diagnostics.len().min(WITH_SOURCE));
     for diagnostic in shown {
-        writeln!(out, "{}\n", Renderer::styled().render(&[group(diagnostic)]))?;
+        let report = Renderer::styled().render(&[group(diagnostic)]);
+        // The snippet of a cut line has no name of its own, which the renderer draws as an empty heading.
+        let is_empty_heading = |line: &str| anstream::adapter::strip_str(line).to_string().trim() == ":::";
+        report.lines().filter(|line| !is_empty_heading(line)).try_for_each(|line| writeln!(out, "{line}"))?;
+        writeln!(out)?;
     }
     for diagnostic in listed {
         let Diagnostic { at, code, message, help, .. } = diagnostic;

@@ -1,4 +1,26 @@
-//! From the text of a pack's files to its content, with every fault placed.
+//! From the text of a pack's files to a compiled pack, with every fault placed.
+//!
+//! A game calls [`load`]. A tool that changes values or places faults itself works with a [`Document`].
 
+mod address;
+mod compile;
+mod document;
 pub mod json;
 pub mod limits;
+mod shape;
+mod texts;
+
+pub use address::{BadPath, step_into};
+pub use compile::Compiled;
+pub use document::{Document, FileFault, MANIFEST, SETTINGS, collections};
+pub use shape::read;
+pub use texts::{LoadError, PlacedFault, load};
+
+/// Stands in for the compiled pack.
+pub struct Pack;
+
+impl Pack {
+    fn compile(_: &crate::content::Content) -> (Option<Self>, Vec<crate::fault::Fault>) {
+        (Some(Self), Vec::new())
+    }
+}

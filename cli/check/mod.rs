@@ -1,0 +1,170 @@
+//! What `validate` and `check` share: gathering diagnostics, weighing them, and reporting.
+
+mod baseline;
+mod policy;
+mod watch;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tiltyard_sim::content::Content;
+use tiltyard_sim::load::Pack;
+
+pub use self::policy::Settings;
+use crate::diagnostics::{self, Diagnostic, Format, Severity};
+use crate::pack::Project;
+use crate::{Verdict, schema_check};
+
+#[derive(clap::Args)]
+#[group(id = "report-options")]
+pub struct Args {
+    /// How to write the diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+
+    /// Treat every warning as an error
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Let through the old faults that this file lists, and fail only on new ones
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// Write today's faults to the baseline file
+    #[arg(long, requires = "baseline", conflicts_with = "watch")]
+    update_baseline: bool,
+
+    /// Run again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+
+    /// Read the pack's symbolic links even where they lead out of its folder
+    #[arg(long)]
+    pub follow_links: bool,
+}
+
+/// A project, read and compiled as far as its faults allow.
+pub struct Subject {
+    pub project: Project,
+    /// `None` without a pack, or if the pack has errors.
+    pub compiled: Option<(Content, Pack)>,
+}
+
+/// All that one run found.
+#[derive(Default)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    files: usize,
+    without_schema: usize,
+    /// A pack has errors, so the checks that need it to run were left out.
+    is_partial: bool,
+}
+
+impl Findings {
+    /// Validates the project in `root`, runs `more` checks on it, and weighs all that they find by its settings.
+    pub fn add_project(
+        &mut self,
+        root: &Path,
+        args: &Args,
+        schema_args: &schema_check::Args,
+        more: impl FnOnce(&Subject) -> Result<Vec<Diagnostic>>,
+    ) -> Result<()> {
+        let (project, mut loading) = Project::open(root, args.follow_links)?;
+        let mut compiled = None;
+        let mut found = Vec::new();
+        if project.is_pack {
+            let outcome = project.document.compile();
+            compiled = outcome.content.zip(outcome.pack);
+            loading.extend(outcome.faults.iter().map(|fault| project.diagnostic(fault)));
+            let mut faults = Vec::new();
+            faults.extend(schema_check::check_extra(project.manifest(), project.document.value())?);
+            found.extend(faults.iter().map(|fault| project.diagnostic(fault)));
+            self.is_partial |= compiled.is_none();
+        }
+        self.files += project.sources.len();
+        found.extend(self.count(schema_check::check_declared(project.manifest(), schema_args)?));
+        let subject = Subject { project, compiled };
+        found.extend(more(&subject)?);
+        // No setting lets through an error that stops the pack from loading.
+        let (errors, warnings): (Vec<_>, _) = loading.into_iter().partition(|found| found.severity == Severity::Error);
+        self.diagnostics.extend(errors);
+        self.diagnostics.extend(policy::apply(&subject.project, [warnings, found].concat()));
+        Ok(())
+    }
+
+    /// Validates JSON that is no pack's content, under the settings of the project around it, if there is one.
+    pub fn add_json(&mut self, paths: &[PathBuf], args: &Args, schema_args: &schema_check::Args) -> Result<()> {
+        let mut found = self.count(schema_check::check_paths(paths, schema_args)?);
+        let folder = if paths[0].is_dir() { Some(paths[0].as_path()) } else { paths[0].parent() };
+        if let Some(root) = folder.filter(|_| !found.is_empty()).and_then(crate::pack::folder::around) {
+            found = policy::apply(&Project::open(&root, args.follow_links)?.0, found);
+        }
+        self.diagnostics.extend(found);
+        Ok(())
+    }
+
+    fn count(&mut self, findings: schema_check::Findings) -> Vec<Diagnostic> {
+        self.files += findings.files;
+        self.without_schema += findings.without_schema;
+        findings.diagnostics
+    }
+}
+
+/// What is left to say once the options have had their effect.
+struct Report {
+    diagnostics: Vec<Diagnostic>,
+    summary: String,
+}
+
+impl Args {
+    /// Reports what `gather` finds: once or, with `--watch`, whenever something under `watched` changes.
+    pub fn run(&self, watched: &[PathBuf], gather: impl Fn() -> Result<Findings>) -> Result<Verdict> {
+        let report = || self.weigh(gather()?);
+        if self.watch {
+            return watch::forever(watched, self.format, report);
+        }
+        let report = report()?;
+        report.print(self.format)?;
+        Ok(diagnostics::verdict(&report.diagnostics))
+    }
+
+    fn weigh(&self, findings: Findings) -> Result<Report> {
+        let Findings { mut diagnostics, files, without_schema, is_partial } = findings;
+        diagnostics::sort(&mut diagnostics);
+        if self.deny_warnings {
+            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+        }
+        let mut notes = String::new();
+        if without_schema > 0 {
+            notes += &format!(" ({without_schema} with no schema, checked for syntax only)");
+        }
+        if let Some(path) = &self.baseline {
+            if self.update_baseline {
+                baseline::write(path, &diagnostics)?;
+            }
+            let tally = baseline::subtract(path, &mut diagnostics)?;
+            notes += &format!(", apart from {} in the baseline", tally.known);
+            if tally.gone > 0 {
+                notes += &format!("; `--update-baseline` would drop {} that no longer occur", tally.gone);
+            }
+        }
+        if is_partial && diagnostics::verdict(&diagnostics) == Verdict::Sound {
+            notes += "; the pack still cannot run, so the checks that need it were left out";
+        }
+        let plural = if files == 1 { "" } else { "s" };
+        let summary = format!("{} in {files} file{plural}{notes}", diagnostics::summary(&diagnostics));
+        Ok(Report { diagnostics, summary })
+    }
+}
+
+impl Report {
+    fn print(&self, format: Format) -> Result<()> {
+        diagnostics::print(format, &self.diagnostics)?;
+        match format {
+            Format::Text | Format::Github => writeln!(anstream::stdout(), "{}", self.summary)?,
+            _ => writeln!(anstream::stderr(), "{}", self.summary)?,
+        }
+        Ok(())
+    }
+}

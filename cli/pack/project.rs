@@ -1,0 +1,123 @@
+//! A folder with a `tiltyard.json`, read into memory.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use serde_json::Value;
+use tiltyard_sim::fault::{ContentPath, Fault, Part};
+use tiltyard_sim::load::{Document, FileFault, MANIFEST};
+
+use super::Settings;
+use super::folder::{self, Fence};
+use super::limits::MAX_PACK_BYTES;
+use crate::diagnostics::{Diagnostic, Location, Source};
+use crate::files;
+use crate::json::{self, Dialect, Spans};
+
+pub struct Project {
+    /// The folder, spelt as messages give it. It is empty for the current one.
+    pub root: PathBuf,
+    /// The manifest, then the content files.
+    pub sources: Vec<Arc<Source>>,
+    pub settings: Settings,
+    pub document: Document,
+    /// A manifest with only settings makes a project without a pack.
+    pub is_pack: bool,
+    spans: Mutex<Vec<Spans>>,
+}
+
+/// The files read so far.
+struct Reading {
+    sources: Vec<Arc<Source>>,
+    diagnostics: Vec<Diagnostic>,
+    bytes_left: u64,
+}
+
+impl Reading {
+    fn add(&mut self, path: Result<PathBuf, Diagnostic>) -> Result<Option<Value>> {
+        let read = match path {
+            Ok(path) => files::read_within(&path, self.bytes_left)?,
+            Err(refusal) => Err(refusal),
+        };
+        match read {
+            Ok(source) => {
+                self.bytes_left = self.bytes_left.saturating_sub(source.text.len() as u64);
+                let (value, diagnostics) = json::parse(&source, Dialect::Comments);
+                self.sources.push(source);
+                self.diagnostics.extend(diagnostics);
+                Ok(value)
+            }
+            Err(mut refusal) => {
+                if refusal.code == "too-large" {
+                    refusal.message =
+                        format!("this file takes the pack past its limit of {} MiB", MAX_PACK_BYTES >> 20);
+                }
+                self.sources.push(Arc::clone(&refusal.at.source));
+                self.diagnostics.push(refusal);
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl Project {
+    /// Reads the project in `root`, with the faults of its files and its settings. Nothing is compiled yet.
+    pub fn open(root: &Path, follow_links: bool) -> Result<(Self, Vec<Diagnostic>)> {
+        let fence = Fence::new(root, follow_links)?;
+        let mut reading = Reading { sources: Vec::new(), diagnostics: Vec::new(), bytes_left: MAX_PACK_BYTES };
+        let manifest_path = root.join(MANIFEST);
+        let manifest = reading.add(fence.admit(&manifest_path)?.map(|_| manifest_path))?;
+        let is_pack = !manifest.as_ref().is_some_and(Settings::stand_alone);
+        let (settings, settings_faults) = Settings::read(manifest.as_ref().unwrap_or(&Value::Null));
+        let mut values = vec![manifest];
+        if is_pack {
+            for path in folder::content_files(root, &fence)? {
+                values.push(reading.add(path)?);
+            }
+        }
+        let (document, merge_faults) = Document::merge(values);
+        let Reading { sources, mut diagnostics, .. } = reading;
+        let spans = Mutex::new(sources.iter().map(Spans::new).collect());
+        let project = Self { root: root.to_owned(), sources, settings, document, is_pack, spans };
+        diagnostics.extend(settings_faults.iter().map(|fault| project.diagnostic(fault)));
+        diagnostics.extend(merge_faults.iter().map(|FileFault { fault, file, related_file }| {
+            let at = project.locate_in(*file, &fault.path, &fault.part);
+            placed(fault, at, |path| project.locate_in(*related_file, path, &Part::Key))
+        }));
+        Ok((project, diagnostics))
+    }
+
+    pub fn manifest(&self) -> &Arc<Source> {
+        &self.sources[0]
+    }
+
+    /// The place of `part` of the entry at `path`, or else the key of its nearest ancestor that the files have.
+    pub fn locate(&self, path: &ContentPath, part: &Part) -> Location {
+        let (file, path) = self.document.origin(path);
+        self.locate_in(file, &path, part)
+    }
+
+    fn locate_in(&self, file: usize, path: &ContentPath, part: &Part) -> Location {
+        self.spans.lock().unwrap_or_else(PoisonError::into_inner)[file].locate(&path.0, part)
+    }
+
+    pub fn diagnostic(&self, fault: &Fault) -> Diagnostic {
+        placed(fault, self.locate(&fault.path, &fault.part), |path| {
+            // A whole definition is best shown by its name.
+            let is_whole = self.document.get(path).is_some_and(Value::is_object);
+            self.locate(path, if is_whole { &Part::Key } else { &Part::Value })
+        })
+    }
+}
+
+fn placed(fault: &Fault, at: Location, locate_related: impl Fn(&ContentPath) -> Location) -> Diagnostic {
+    Diagnostic {
+        code: fault.code,
+        severity: fault.severity,
+        message: fault.message.clone(),
+        at,
+        related: fault.related.iter().map(|(path, label)| (locate_related(path), label.clone())).collect(),
+        help: fault.help.clone(),
+    }
+}

@@ -1,0 +1,49 @@
+//! The sections of `tiltyard.json` that belong to the command line, not to the engine.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tiltyard_sim::fault::{ContentPath, Fault, closest};
+use tiltyard_sim::load::{self, SETTINGS};
+
+/// Tiltyard's settings. Alone in a `tiltyard.json`, they serve a game that has no pack.
+#[derive(Default, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Settings {
+    /// Which diagnostics are let through, and which warnings are errors.
+    pub check: crate::check::Settings,
+    /// Schemas and references for the game's own JSON.
+    pub validate: crate::schema_check::Settings,
+    /// Where the translations are, and what is asked of them.
+    pub translations: crate::translations::Settings,
+}
+
+impl Settings {
+    /// Whether a manifest has settings and nothing of a pack.
+    pub fn stand_alone(manifest: &Value) -> bool {
+        let keys = manifest.as_object().into_iter().flat_map(|members| members.keys());
+        let mut sections = keys.filter(|key| !matches!(key.as_str(), "$schema" | "format")).peekable();
+        sections.peek().is_some() && sections.all(|key| closest(key, SETTINGS).is_some())
+    }
+
+    /// Reads the manifest's settings. A section with a fault keeps its defaults.
+    pub fn read(manifest: &Value) -> (Self, Vec<Fault>) {
+        fn section<T>(manifest: &Value, key: &str, faults: &mut Vec<Fault>) -> T
+        where
+            T: Default + DeserializeOwned + JsonSchema,
+        {
+            let Some(value) = manifest.get(key) else { return T::default() };
+            let (section, found) = load::read(value, &ContentPath::default().key(key));
+            let section = section.filter(|_| found.is_empty());
+            faults.extend(found);
+            section.unwrap_or_default()
+        }
+        let mut faults = Vec::new();
+        let settings = Self {
+            check: section(manifest, "check", &mut faults),
+            validate: section(manifest, "validate", &mut faults),
+            translations: section(manifest, "translations", &mut faults),
+        };
+        (settings, faults)
+    }
+}

@@ -1,0 +1,84 @@
+//! Shapes and values in a designer's words.
+
+use std::ops::RangeInclusive;
+
+use serde_json::Value;
+
+use super::{Shape, ShapeId, Shapes};
+use crate::fault::closest;
+
+impl Shapes {
+    /// "a whole number or a string". Nobody needs to be told that `null` would do.
+    pub(super) fn describe(&self, id: ShapeId) -> String {
+        let words = self.words(id);
+        let mut kinds: Vec<String> = Vec::new();
+        for choice in self.choices(id) {
+            let kind = match &self[choice] {
+                Shape::Any | Shape::Null | Shape::OneOf(_) => continue,
+                Shape::Truth => "`true` or `false`".to_owned(),
+                Shape::Number { whole: true, .. } => "a whole number".to_owned(),
+                Shape::Number { .. } => "a number".to_owned(),
+                Shape::Text { .. } => "a string".to_owned(),
+                Shape::Word(_) => one_of(words.iter().copied()),
+                Shape::List { length, .. } if length.start() == length.end() => {
+                    format!("a list of {}", count(length, "item"))
+                }
+                Shape::List { .. } => "a list".to_owned(),
+                Shape::Object { .. } => "an object".to_owned(),
+            };
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
+        kinds.join(" or ")
+    }
+
+    /// Every fixed string that `id` takes.
+    pub(super) fn words(&self, id: ShapeId) -> Vec<&str> {
+        let words = self.choices(id).into_iter().flat_map(|choice| match &self[choice] {
+            Shape::Word(words) => words.as_slice(),
+            _ => &[],
+        });
+        words.map(String::as_str).collect()
+    }
+}
+
+pub fn found(value: &Value) -> String {
+    match value {
+        Value::String(text) if text.len() > 40 => "a string".to_owned(),
+        Value::String(_) => format!("the string {value}"),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+        _ => format!("`{value}`"),
+    }
+}
+
+/// "2 items", "at least 1 character".
+pub fn count(length: &RangeInclusive<usize>, noun: &str) -> String {
+    let (amount, last) = match (*length.start(), *length.end()) {
+        (low, high) if low == high => (low.to_string(), low),
+        (low, usize::MAX) => (format!("at least {low}"), low),
+        (0, high) => (format!("at most {high}"), high),
+        (low, high) => (format!("{low} to {high}"), high),
+    };
+    format!("{amount} {noun}{}", if last == 1 { "" } else { "s" })
+}
+
+/// "`a`, `b` or `c`".
+pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// The name that `typed` misspells or, failing that, the only one that it shortens or lengthens.
+pub fn meant<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    closest(typed, known.clone()).or_else(|| {
+        let shares_start =
+            |name: &&str| name.len().min(typed.len()) >= 3 && (name.starts_with(typed) || typed.starts_with(name));
+        let mut alike = known.filter(shares_start);
+        alike.next().filter(|_| alike.next().is_none())
+    })
+}
