@@ -2,11 +2,13 @@
 
 mod outline;
 mod parse;
+mod tree;
 
 use std::ops::Range;
 
 pub use outline::Outline;
-pub use parse::parse;
+pub use parse::{parse, parse_tree};
+pub use tree::{Items, Kind, Members, Node, Tree};
 
 /// Which extensions of JSON a text may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,36 +1,44 @@
 //! JSON's grammar over `jsonc_parser`'s tokens. Its own parser stops at the first slip; this one names the slip and
 //! reads on wherever the meaning is plain.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use jsonc_parser::Scanner;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
-use rustc_hash::FxHashMap;
-use serde_json::map::Entry;
-use serde_json::{Map, Value};
+use serde_json::{Number, Value};
 
-use super::{Dialect, TextFault, scanner};
+use super::{Dialect, Kind, TextFault, Tree, scanner};
 use crate::load::limits::{MAX_NESTING, MAX_SYNTAX_FAULTS};
 
 /// The text's value, unless a fault left it in doubt, and its faults in the order of the text.
 ///
 /// Of two equal keys the last wins, as in most games' parsers.
 pub fn parse(text: &str, dialect: Dialect) -> (Option<Value>, Vec<TextFault>) {
+    let (tree, faults) = parse_tree(text, dialect);
+    (tree.map(|tree| tree.root().value()), faults)
+}
+
+/// As [`parse`], but the values stay in the text and keep their spans, which is several times faster and smaller.
+pub fn parse_tree(text: &str, dialect: Dialect) -> (Option<Tree<'_>>, Vec<TextFault>) {
+    if u32::try_from(text.len()).is_err() {
+        return (None, vec![TextFault { code: "too-large", ..*syntax(0..0, "the text is larger than 4 GiB", None) }]);
+    }
     let mut parser = Parser {
         text,
         dialect,
         scanner: scanner(text),
         span: 0..0,
         previous: 0..0,
-        keys: Vec::new(),
+        tree: Tree::over(text),
         faults: Vec::new(),
         slips: 0,
         met_comment: false,
     };
-    let value = parser.document().map_err(|fault| parser.faults.push(*fault)).ok();
+    let is_whole = parser.document().map_err(|fault| parser.faults.push(*fault)).is_ok();
     parser.faults.sort_by_key(|fault| fault.span.start);
-    (value, parser.faults)
+    (is_whole.then_some(parser.tree), parser.faults)
 }
 
 /// The error is the fault that ends the reading.
@@ -43,8 +51,7 @@ struct Parser<'a> {
     /// The spans of the latest token and of the one before it, comments aside.
     span: Range<usize>,
     previous: Range<usize>,
-    /// Where the distinct keys of the open objects stand.
-    keys: Vec<Range<usize>>,
+    tree: Tree<'a>,
     faults: Vec<TextFault>,
     slips: usize,
     met_comment: bool,
@@ -55,11 +62,11 @@ fn syntax(span: Range<usize>, message: impl Into<String>, help: Option<&'static 
 }
 
 impl<'a> Parser<'a> {
-    fn document(&mut self) -> Parsed<Value> {
+    fn document(&mut self) -> Parsed<()> {
         let first = self.next()?.ok_or_else(|| syntax(0..0, "the file holds no JSON", None))?;
-        let value = self.value(first, 0)?;
+        self.value(first, 0)?;
         match self.next()? {
-            None => Ok(value),
+            None => Ok(()),
             Some(_) => {
                 let mut fault = syntax(self.span.clone(), "more text follows the end of the JSON", None);
                 fault.related = Some((self.previous.clone(), "it ends here"));
@@ -144,33 +151,34 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn value(&mut self, token: Token<'a>, depth: usize) -> Parsed<Value> {
-        match token {
+    fn value(&mut self, token: Token<'a>, depth: usize) -> Parsed<()> {
+        let kind = match token {
             Token::OpenBrace | Token::OpenBracket if depth == MAX_NESTING => {
                 let message = format!("lists and objects nest more than {MAX_NESTING} deep");
-                Err(Box::new(TextFault { code: "too-deep", ..*syntax(self.span.clone(), message, None) }))
+                return Err(Box::new(TextFault { code: "too-deep", ..*syntax(self.span.clone(), message, None) }));
             }
-            Token::OpenBrace => self.object(depth + 1),
-            Token::OpenBracket => self.list(depth + 1),
-            Token::String(text) => self.check_quotes().map(|()| Value::String(text.into_owned())),
-            Token::Number(digits) => digits.parse().map(Value::Number).map_err(|_| {
-                syntax(
-                    self.span.clone(),
-                    "JSON cannot hold this number",
-                    Some("numbers look like `7`, `-0.5` or `1e6`"),
-                )
-            }),
-            Token::Boolean(truth) => Ok(Value::Bool(truth)),
-            Token::Null => Ok(Value::Null),
+            Token::OpenBrace => return self.object(depth + 1),
+            Token::OpenBracket => return self.list(depth + 1),
+            Token::String(text) => return self.string(text),
+            Token::Number(digits) if is_number(digits) => Kind::Number,
+            Token::Number(_) => {
+                let help = Some("numbers look like `7`, `-0.5` or `1e6`");
+                return Err(syntax(self.span.clone(), "JSON cannot hold this number", help));
+            }
+            Token::Boolean(_) => Kind::Boolean,
+            Token::Null => Kind::Null,
             Token::Word(_) => {
                 let help = Some("text goes in double quotes; `true`, `false` and `null` are in lower case");
-                Err(Box::new(TextFault { help, ..*self.unexpected("a value") }))
+                return Err(Box::new(TextFault { help, ..*self.unexpected("a value") }));
             }
-            _ => Err(self.unexpected("a value")),
-        }
+            _ => return Err(self.unexpected("a value")),
+        };
+        self.tree.push(kind, self.span.clone());
+        Ok(())
     }
 
-    fn check_quotes(&mut self) -> Parsed<()> {
+    fn string(&mut self, text: Cow<'a, str>) -> Parsed<()> {
+        self.tree.push_string(text, self.span.clone());
         match self.text.as_bytes()[self.span.start] {
             b'"' => Ok(()),
             _ => self.slip(self.span.clone(), "this needs double quotes"),
@@ -209,54 +217,51 @@ impl<'a> Parser<'a> {
         Ok(Some(token))
     }
 
-    fn list(&mut self, depth: usize) -> Parsed<Value> {
-        let open = self.span.start;
-        let mut items = Vec::new();
-        while let Some(token) = self.member(open, &Token::CloseBracket, items.is_empty())? {
-            items.push(self.value(token, depth)?);
+    fn list(&mut self, depth: usize) -> Parsed<()> {
+        let (open, list) = (self.span.start, self.tree.push(Kind::List, self.span.clone()));
+        let mut items = 0;
+        while let Some(token) = self.member(open, &Token::CloseBracket, items == 0)? {
+            self.value(token, depth)?;
+            items += 1;
         }
-        Ok(Value::Array(items))
+        self.tree.close(list, items, self.span.end);
+        Ok(())
     }
 
-    fn object(&mut self, depth: usize) -> Parsed<Value> {
-        let (open, outer_keys) = (self.span.start, self.keys.len());
-        let mut members = Map::new();
-        let mut repeated = Vec::new();
-        while let Some(token) = self.member(open, &Token::CloseBrace, members.is_empty())? {
+    fn object(&mut self, depth: usize) -> Parsed<()> {
+        let (open, object) = (self.span.start, self.tree.push(Kind::Object, self.span.clone()));
+        let mut members = 0;
+        while let Some(token) = self.member(open, &Token::CloseBrace, members == 0)? {
             let key = match token {
-                Token::String(key) => key.into_owned(),
-                Token::Word(key) | Token::Number(key) => key.to_owned(),
+                Token::String(key) => key,
+                Token::Word(key) | Token::Number(key) => key.into(),
                 _ => return Err(self.unexpected("a key")),
             };
-            self.check_quotes()?;
-            let span = self.span.clone();
-            if self.inside(open)? != Token::Colon {
+            self.string(key)?;
+            if !matches!(self.inside(open)?, Token::Colon) {
                 return Err(self.unexpected("`:`"));
             }
             let token = self.inside(open)?;
-            let value = self.value(token, depth)?;
-            match members.entry(key) {
-                Entry::Vacant(entry) => {
-                    entry.insert(value);
-                    self.keys.push(span);
-                }
-                Entry::Occupied(mut entry) => {
-                    entry.insert(value);
-                    repeated.push((entry.key().clone(), span));
-                }
-            }
+            self.value(token, depth)?;
+            members += 1;
         }
-        let first_spans = self.keys.drain(outer_keys..);
-        if !repeated.is_empty() {
-            let first: FxHashMap<_, _> = members.keys().zip(first_spans).collect();
-            self.faults.extend(repeated.into_iter().map(|(key, span)| TextFault {
-                code: "duplicate-key",
-                message: format!("the key `{key}` appears twice"),
-                span,
-                related: Some((first[&key].clone(), "first here")),
-                help: None,
-            }));
-        }
-        Ok(Value::Object(members))
+        self.tree.close(object, members, self.span.end);
+        self.faults.extend(self.tree.drop_repeated_keys(object).into_iter().map(|(key, span, first)| TextFault {
+            code: "duplicate-key",
+            message: format!("the key `{key}` appears twice"),
+            span,
+            related: Some((first, "first here")),
+            help: None,
+        }));
+        Ok(())
     }
+}
+
+/// Whether JSON can hold a number that the scanner let through. The usual ones are told without being converted.
+fn is_number(digits: &str) -> bool {
+    let is_whole = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let unsigned = digits.strip_prefix('-').unwrap_or(digits);
+    let is_usual =
+        unsigned.len() < 40 && unsigned.split_once('.').map_or(is_whole(unsigned), |(a, b)| is_whole(a) && is_whole(b));
+    is_usual || digits.parse::<Number>().is_ok()
 }

@@ -1,0 +1,309 @@
+//! A JSON text's values and their spans, in one flat list.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+/// A parsed text. It copies only the strings that hold escapes.
+#[derive(Debug, Default)]
+pub struct Tree<'t> {
+    text: &'t str,
+    /// Keys and values, in the order of the text.
+    slots: Vec<Slot>,
+    decoded: Vec<Box<str>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    start: u32,
+    end: u32,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Null,
+    Boolean,
+    Number,
+    /// A string that is the text between its quotes.
+    Verbatim,
+    Decoded(u32),
+    /// The key of a member that no longer counts.
+    Hidden,
+    /// `after` is the slot that follows the last descendant.
+    List {
+        len: u32,
+        after: u32,
+    },
+    Object {
+        len: u32,
+        after: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    Boolean,
+    Number,
+    String,
+    List,
+    Object,
+}
+
+/// One value of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: usize,
+}
+
+/// Up to this many keys are compared in pairs, which beats hashing them.
+const FEW_KEYS: usize = 12;
+
+impl<'t> Tree<'t> {
+    /// A tree of one string, with no text behind it.
+    pub fn of_string(string: &str) -> Self {
+        Self {
+            text: "",
+            slots: vec![Slot { start: 0, end: 0, shape: Shape::Decoded(0) }],
+            decoded: vec![string.into()],
+        }
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self, index: 0 }
+    }
+
+    /// Takes a key out of the root object.
+    pub fn hide(&mut self, key: &str) {
+        if let Some(value) = self.root().get(key).map(|value| value.index) {
+            self.hide_member(0, value - 1);
+        }
+    }
+
+    fn hide_member(&mut self, object: usize, key: usize) {
+        self.slots[key].shape = Shape::Hidden;
+        if let Shape::Object { len, .. } = &mut self.slots[object].shape {
+            *len -= 1;
+        }
+    }
+
+    /// An empty tree for a parser to fill. The text is shorter than 4 GiB.
+    pub(super) fn over(text: &'t str) -> Self {
+        Self { text, slots: Vec::with_capacity(text.len() / 10 + 8), decoded: Vec::new() }
+    }
+
+    /// Adds a value that is not a string, and returns its slot. A list or an object is open until [`Self::close`].
+    #[inline]
+    pub(super) fn push(&mut self, kind: Kind, span: Range<usize>) -> usize {
+        let shape = match kind {
+            Kind::Null => Shape::Null,
+            Kind::Boolean => Shape::Boolean,
+            Kind::Number => Shape::Number,
+            Kind::String => Shape::Verbatim,
+            Kind::List => Shape::List { len: 0, after: 0 },
+            Kind::Object => Shape::Object { len: 0, after: 0 },
+        };
+        self.slots.push(Slot { start: span.start as u32, end: span.end as u32, shape });
+        self.slots.len() - 1
+    }
+
+    /// Adds a key or a string.
+    #[inline]
+    pub(super) fn push_string(&mut self, string: Cow<'_, str>, span: Range<usize>) {
+        let is_verbatim = matches!(string, Cow::Borrowed(string) if string.len() + 2 == span.len());
+        let slot = self.push(Kind::String, span);
+        if !is_verbatim {
+            self.slots[slot].shape = Shape::Decoded(self.decoded.len() as u32);
+            self.decoded.push(string.into());
+        }
+    }
+
+    #[inline]
+    pub(super) fn close(&mut self, container: usize, members: usize, end: usize) {
+        let next = self.slots.len() as u32;
+        let slot = &mut self.slots[container];
+        slot.end = end as u32;
+        if let Shape::List { len, after } | Shape::Object { len, after } = &mut slot.shape {
+            (*len, *after) = (members as u32, next);
+        }
+    }
+
+    /// Keeps only the last of a closed object's equal keys, and returns each repeat with the spans of it and of the
+    /// first.
+    pub(super) fn drop_repeated_keys(&mut self, object: usize) -> Vec<(String, Range<usize>, Range<usize>)> {
+        let node = Node { tree: self, index: object };
+        let mut pairs = Vec::new();
+        if node.len() <= FEW_KEYS {
+            let mut seen = [("", node); FEW_KEYS];
+            for (at, (key, value)) in node.members().enumerate() {
+                pairs.extend(seen[..at].iter().rfind(|seen| seen.0 == key).map(|seen| (key, value, seen.1)));
+                seen[at] = (key, value);
+            }
+        } else {
+            let mut seen = FxHashMap::with_capacity_and_hasher(node.len(), Default::default());
+            pairs.extend(node.members().filter_map(|(key, value)| Some((key, value, seen.insert(key, value)?))));
+        }
+        if pairs.is_empty() {
+            return Vec::new();
+        }
+        let (mut firsts, mut repeats, mut hidden) = (FxHashMap::default(), Vec::new(), Vec::new());
+        for (key, later, earlier) in pairs {
+            let first = firsts.entry(key).or_insert(earlier);
+            repeats.push((key.to_owned(), later.key_span(), first.key_span()));
+            hidden.push(earlier.index - 1);
+        }
+        hidden.into_iter().for_each(|key| self.hide_member(object, key));
+        repeats
+    }
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    fn slot(self) -> &'a Slot {
+        &self.tree.slots[self.index]
+    }
+
+    /// The slot that follows this value and all inside it.
+    #[inline]
+    fn after(self) -> usize {
+        match self.slot().shape {
+            Shape::List { after, .. } | Shape::Object { after, .. } => after as usize,
+            _ => self.index + 1,
+        }
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind {
+        match self.slot().shape {
+            Shape::Null => Kind::Null,
+            Shape::Boolean => Kind::Boolean,
+            Shape::Number => Kind::Number,
+            Shape::Verbatim | Shape::Decoded(_) | Shape::Hidden => Kind::String,
+            Shape::List { .. } => Kind::List,
+            Shape::Object { .. } => Kind::Object,
+        }
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self.kind(), Kind::List | Kind::Object)
+    }
+
+    /// Tells this value from every other that is alive.
+    #[inline]
+    pub fn address(self) -> usize {
+        std::ptr::from_ref(self.slot()).addr()
+    }
+
+    #[inline]
+    pub fn span(self) -> Range<usize> {
+        self.slot().start as usize..self.slot().end as usize
+    }
+
+    /// Where its key stands, for a value that came from [`Self::members`] or [`Self::get`].
+    pub fn key_span(self) -> Range<usize> {
+        Self { index: self.index - 1, ..self }.span()
+    }
+
+    #[inline]
+    pub fn written(self) -> &'a str {
+        &self.tree.text[self.span()]
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        let slot = self.slot();
+        match slot.shape {
+            Shape::Verbatim => Some(&self.tree.text[slot.start as usize + 1..slot.end as usize - 1]),
+            Shape::Decoded(index) => Some(&self.tree.decoded[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// A number's text, less a fraction that is all zeros: `12.0` is `12`.
+    #[inline]
+    pub fn digits(self) -> Option<&'a str> {
+        let written = (self.kind() == Kind::Number).then(|| self.written())?;
+        Some(written.trim_end_matches('0').strip_suffix('.').unwrap_or(written))
+    }
+
+    /// How many items or members it has.
+    #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "a number is neither empty nor full")]
+    pub fn len(self) -> usize {
+        match self.slot().shape {
+            Shape::List { len, .. } | Shape::Object { len, .. } => len as usize,
+            _ => 0,
+        }
+    }
+
+    /// A list's items; anything else has none.
+    #[inline]
+    pub fn items(self) -> Items<'a> {
+        self.children(Kind::List)
+    }
+
+    /// An object's members; anything else has none.
+    #[inline]
+    pub fn members(self) -> Members<'a> {
+        Members(self.children(Kind::Object))
+    }
+
+    #[inline]
+    fn children(self, kind: Kind) -> Items<'a> {
+        Items { tree: self.tree, next: self.index + 1, end: if self.kind() == kind { self.after() } else { 0 } }
+    }
+
+    /// Takes time in proportion to the object's size.
+    #[inline]
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.members().find_map(|(name, value)| (name == key).then_some(value))
+    }
+
+    pub fn value(self) -> Value {
+        match self.kind() {
+            Kind::Null => Value::Null,
+            Kind::Boolean => Value::Bool(self.written() == "true"),
+            Kind::Number => self.written().parse().map_or(Value::Null, Value::Number),
+            Kind::String => self.as_str().into(),
+            Kind::List => self.items().map(Self::value).collect(),
+            Kind::Object => self.members().map(|(key, value)| (key, value.value())).collect(),
+        }
+    }
+}
+
+pub struct Items<'a> {
+    tree: &'a Tree<'a>,
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Node<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Node<'a>> {
+        let node = (self.next < self.end).then_some(Node { tree: self.tree, index: self.next })?;
+        self.next = node.after();
+        Some(node)
+    }
+}
+
+pub struct Members<'a>(Items<'a>);
+
+impl<'a> Iterator for Members<'a> {
+    type Item = (&'a str, Node<'a>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (key, value) = (self.0.next()?, self.0.next()?);
+            if let Some(key) = key.as_str() {
+                return Some((key, value));
+            }
+        }
+    }
+}
