@@ -8,6 +8,7 @@ mod explanations;
 mod files;
 mod json;
 mod pack;
+mod paths;
 mod schema_check;
 mod schemas;
 mod translations;

@@ -1,0 +1,195 @@
+//! Turns a validator's errors, of which one mistake can cause many, into one finding for each mistake.
+
+mod branches;
+mod lookup;
+mod merge;
+mod wording;
+
+use std::borrow::Borrow;
+use std::ops::Range;
+use std::rc::Rc;
+
+use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use jsonschema::paths::LocationSegment;
+use jsonschema::{JsonTypeSet, ValidationError};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use tiltyard_sim::fault::{ContentPath, Step};
+use tiltyard_sim::load::json::{self, Node};
+
+use self::lookup::Lookup;
+use super::instance::repeated_items;
+use super::schema::Schema;
+
+/// One mistake in a value.
+#[derive(Clone)]
+pub struct Finding<'a> {
+    at: Place<'a>,
+    problem: Problem<'a>,
+}
+
+#[derive(Clone)]
+struct Place<'a> {
+    node: Node<'a>,
+    path: ContentPath,
+    /// Whether it is an object's member, and so has a key.
+    has_key: bool,
+}
+
+#[derive(Clone)]
+enum Problem<'a> {
+    /// The value has none of these types, and is none of these values.
+    Expected { types: JsonTypeSet, values: Vec<Value> },
+    /// The object needs one of these keys.
+    Missing { keys: Vec<String>, known: Keys, condition: Keys },
+    /// The object may not have this member.
+    Unknown { key: &'a str, value: Node<'a>, known: Keys, meant: Option<String> },
+    /// The name of this member of the object breaks a rule, given as in [`Problem::Breaks`].
+    BadKey { key: &'a str, value: Node<'a>, rule: String, help: Option<String> },
+    /// The item equals the one at this index.
+    Repeats { index: usize, first: Node<'a> },
+    /// Any other rule, as the words that follow the value's name.
+    Breaks { rule: String },
+}
+
+/// Keys that a schema describes.
+type Keys = Rc<[String]>;
+
+pub fn explain<'a, 'e>(
+    schema: &Schema,
+    root: Node<'a>,
+    path: &ContentPath,
+    errors: impl IntoIterator<Item = ValidationError<'e>>,
+) -> Vec<Finding<'a>> {
+    let root = Place { node: root, path: path.clone(), has_key: false };
+    Explainer { lookup: Lookup::new(schema), root, children: Children::default() }.findings(errors)
+}
+
+struct Explainer<'s, 'a> {
+    lookup: Lookup<'s>,
+    root: Place<'a>,
+    children: Children<'a>,
+}
+
+impl<'a> Explainer<'_, 'a> {
+    fn findings<'e>(&mut self, errors: impl IntoIterator<Item: Borrow<ValidationError<'e>>>) -> Vec<Finding<'a>> {
+        let (mut found, mut doubtful) = (Vec::new(), Vec::new());
+        for error in errors {
+            self.read(error.borrow(), &mut found, &mut doubtful);
+        }
+        merge::merge(found, doubtful)
+    }
+
+    /// What is `doubtful` is a mistake only if nothing else is wrong inside the same value.
+    fn read(&mut self, error: &ValidationError<'_>, found: &mut Vec<Finding<'a>>, doubtful: &mut Vec<Finding<'a>>) {
+        let at = self.place(error);
+        let problem = match error.kind() {
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+                let branches = context.iter().map(|errors| self.findings(errors)).collect();
+                return found.extend(branches::choose(&at, branches));
+            }
+            Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
+                let known = self.lookup.keys_beside(error);
+                for (key, value) in unexpected.iter().filter_map(|key| self.children.member(at.node, key)) {
+                    // A key that a failed part of the schema describes counts as unevaluated too.
+                    let list = if known.iter().any(|known| known == key) { &mut *doubtful } else { &mut *found };
+                    list.push(at.has(Problem::Unknown { key, value, known: known.clone(), meant: None }));
+                }
+                return;
+            }
+            Kind::UnevaluatedItems { .. } => return doubtful.push(at.has(wording::rule(error, at.node))),
+            Kind::UniqueItems => {
+                let items: Vec<_> = at.node.items().collect();
+                let repeat = |(index, first): (usize, usize)| {
+                    let at = Place { node: items[index], path: at.path.index(index), has_key: false };
+                    Finding { at, problem: Problem::Repeats { index: first, first: items[first] } }
+                };
+                return found.extend(repeated_items(at.node).into_iter().map(repeat));
+            }
+            Kind::PropertyNames { error: cause } => {
+                match cause.instance().as_str().and_then(|key| self.children.member(at.node, key)) {
+                    Some((key, value)) => wording::bad_key(key, value, cause),
+                    None => wording::rule(error, at.node),
+                }
+            }
+            Kind::Required { property } => Problem::Missing {
+                keys: property.as_str().map(str::to_owned).into_iter().collect(),
+                known: self.lookup.keys_beside(error),
+                condition: self.lookup.condition_of(error),
+            },
+            Kind::Type { kind: TypeKind::Single(one) } => Problem::Expected { types: (*one).into(), values: vec![] },
+            Kind::Type { kind: TypeKind::Multiple(types) } => Problem::Expected { types: *types, values: vec![] },
+            Kind::Constant { expected_value } => Problem::one_of(vec![Value::clone(expected_value)]),
+            Kind::Enum { options } => Problem::one_of(options.as_array().cloned().unwrap_or_default()),
+            _ => wording::rule(error, at.node),
+        };
+        found.push(Finding { at, problem });
+    }
+
+    fn place(&mut self, error: &ValidationError<'_>) -> Place<'a> {
+        let mut place = self.root.clone();
+        for segment in error.instance_path().segments() {
+            let (node, step) = match segment {
+                LocationSegment::Index(index) if place.node.kind() == json::Kind::List => {
+                    (self.children.item(place.node, index), Step::Index(index))
+                }
+                key => {
+                    let key = key.to_string();
+                    (self.children.member(place.node, &key).map(|(_, value)| value), Step::Key(key))
+                }
+            };
+            let Some(node) = node else { break };
+            (place.node, place.has_key) = (node, matches!(step, Step::Key(_)));
+            place.path.0.push(step);
+        }
+        place
+    }
+}
+
+impl Problem<'_> {
+    fn one_of(values: Vec<Value>) -> Self {
+        Self::Expected { types: JsonTypeSet::empty(), values }
+    }
+}
+
+impl<'a> Place<'a> {
+    fn has(&self, problem: Problem<'a>) -> Finding<'a> {
+        Finding { at: self.clone(), problem }
+    }
+
+    /// A span that stands for the value without covering all of a large one.
+    fn head(&self) -> Range<usize> {
+        let span = self.node.span();
+        match (self.node.is_container(), self.has_key) {
+            (false, _) => span,
+            (true, true) => self.node.key_span(),
+            (true, false) => span.start..span.start + 1,
+        }
+    }
+}
+
+/// Finds children, indexing each large container once so that many faults in it cost no more than one.
+#[derive(Default)]
+struct Children<'a> {
+    items: FxHashMap<usize, Vec<Node<'a>>>,
+    members: FxHashMap<usize, FxHashMap<&'a str, Node<'a>>>,
+}
+
+impl<'a> Children<'a> {
+    const LARGE: usize = 32;
+
+    fn item(&mut self, list: Node<'a>, index: usize) -> Option<Node<'a>> {
+        if index < Self::LARGE {
+            return list.items().nth(index);
+        }
+        self.items.entry(list.address()).or_insert_with(|| list.items().collect()).get(index).copied()
+    }
+
+    fn member(&mut self, object: Node<'a>, key: &str) -> Option<(&'a str, Node<'a>)> {
+        if object.len() < Self::LARGE {
+            return object.members().find(|&(name, _)| name == key);
+        }
+        let members = self.members.entry(object.address()).or_insert_with(|| object.members().collect());
+        members.get_key_value(key).map(|(key, value)| (*key, *value))
+    }
+}
