@@ -1,4 +1,14 @@
-//! Maps from Tiled and LDtk.
+//! Maps from Tiled and LDtk, as plain JSON or as pack content.
+//!
+//! Each editor's files are read into one [`model::Project`], which is then written in either form.
+
+mod content;
+mod ldtk;
+mod limits;
+mod model;
+mod plain;
+mod reading;
+mod tiled;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,6 +16,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
+use self::content::Mapping;
 use crate::diagnostics::{Diagnostic, Source};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -18,7 +29,15 @@ pub struct Args {
 
 /// Whether this is a Tiled map or an LDtk project.
 pub fn is_map(source: &Source) -> bool {
+    let is_tiled = || ["\"layers\"", "\"tilewidth\""].iter().all(|key| source.text.contains(key));
     has_extension(&source.path, &["tmx", "tmj", "ldtk"])
+        || has_extension(&source.path, &["json"]) && (is_tiled() || is_ldtk(source))
+        || has_extension(&source.path, &["xml"]) && source.text.contains("<map ")
+}
+
+fn is_ldtk(source: &Source) -> bool {
+    has_extension(&source.path, &["ldtk"])
+        || ["\"jsonVersion\"", "\"defs\""].iter().all(|key| source.text.contains(key))
 }
 
 /// Whether this is a tileset, template or level, which is read through the map that names it.
@@ -30,14 +49,20 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-pub struct Converter;
+pub struct Converter {
+    mapping: Option<Mapping>,
+}
 
 impl Converter {
-    pub fn new(_args: &Args) -> Result<Self> {
-        Ok(Self)
+    pub fn new(args: &Args) -> Result<Self> {
+        Ok(Self { mapping: args.terrain.as_deref().map(Mapping::read).transpose()? })
     }
 
     pub fn convert(&self, source: &Arc<Source>) -> Result<Value, Vec<Diagnostic>> {
-        Err(vec![Diagnostic::error("bad-map", source.at(0..0), "maps are not supported yet")])
+        let project = if is_ldtk(source) { ldtk::read(source) } else { tiled::read(source) }?;
+        match &self.mapping {
+            Some(mapping) => content::write(&project, mapping),
+            None => Ok(plain::write(project)),
+        }
     }
 }
