@@ -18,11 +18,20 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 ///
 /// The outer error is a file that cannot be opened; the inner one is a file whose content is at fault.
 pub fn read(path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
-    read_within(path, MAX_FILE_BYTES)
+    read_as(path, UTF_8)
+}
+
+/// As [`read`], for a file that is in `encoding` unless it has a byte-order mark.
+pub fn read_as(path: &Path, encoding: &'static Encoding) -> Result<Result<Arc<Source>, Diagnostic>> {
+    Ok(bytes_within(path, MAX_FILE_BYTES)?.and_then(|bytes| decode(path, bytes, encoding)))
 }
 
 /// As [`read`], with a lower limit on the file's size.
 pub fn read_within(path: &Path, max_bytes: u64) -> Result<Result<Arc<Source>, Diagnostic>> {
+    Ok(bytes_within(path, max_bytes)?.and_then(|bytes| decode(path, bytes, UTF_8)))
+}
+
+fn bytes_within(path: &Path, max_bytes: u64) -> Result<Result<Vec<u8>, Diagnostic>> {
     let attempt = || -> io::Result<Option<Vec<u8>>> {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
@@ -35,7 +44,7 @@ pub fn read_within(path: &Path, max_bytes: u64) -> Result<Result<Arc<Source>, Di
         Ok((bytes.len() as u64 <= max_bytes).then_some(bytes))
     };
     Ok(match attempt().with_context(|| format!("cannot read {}", path.display()))? {
-        Some(bytes) => decode(path, bytes, UTF_8),
+        Some(bytes) => Ok(bytes),
         None => {
             let message = format!("the file is larger than the limit of {} MiB", max_bytes >> 20);
             Err(Diagnostic::error("too-large", Source::new(path, String::new()).at(0..0), message))

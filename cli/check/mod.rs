@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
 
-    /// Read the pack's symbolic links even where they lead out of its folder
+    /// Let the pack's symbolic links and settings lead out of its folder
     #[arg(long)]
     pub follow_links: bool,
 }
@@ -78,7 +78,7 @@ impl Findings {
             compiled = outcome.content.zip(outcome.pack);
             loading.extend(outcome.faults.iter().map(|fault| project.diagnostic(fault)));
             let mut faults = Vec::new();
-            faults.extend(schema_check::check_extra(project.manifest(), project.document.value())?);
+            faults.extend(schema_check::check_extra(project.manifest(), project.document.value(), schema_args)?);
             found.extend(faults.iter().map(|fault| project.diagnostic(fault)));
             self.is_partial |= compiled.is_none();
         }
@@ -93,9 +93,13 @@ impl Findings {
         Ok(())
     }
 
-    /// Validates JSON that is no pack's content, under the settings of the project around it, if there is one.
+    /// Validates loose JSON, under the settings of the project around it, and any projects in the same folders.
     pub fn add_json(&mut self, paths: &[PathBuf], args: &Args, schema_args: &schema_check::Args) -> Result<()> {
-        let mut found = self.count(schema_check::check_paths(paths, schema_args)?);
+        let findings = schema_check::check_paths(paths, schema_args)?;
+        for root in &findings.projects {
+            self.add_project(root, args, schema_args, |_| Ok(Vec::new()))?;
+        }
+        let mut found = self.count(findings);
         let folder = if paths[0].is_dir() { Some(paths[0].as_path()) } else { paths[0].parent() };
         if let Some(root) = folder.filter(|_| !found.is_empty()).and_then(crate::pack::folder::around) {
             found = policy::apply(&Project::open(&root, args.follow_links)?.0, found);

@@ -32,9 +32,10 @@ const PASSES: &[Pass] = &[translations];
 
 pub fn run(args: Args) -> Result<Verdict> {
     let root = folder::find(args.pack.as_deref())?;
+    let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
     args.report.run(std::slice::from_ref(&root), || {
         let mut findings = Findings::default();
-        findings.add_project(&root, &args.report, &schema_check::Args::default(), |subject| {
+        findings.add_project(&root, &args.report, &json, |subject| {
             Ok(PASSES.iter().map(|pass| pass(subject, &args)).collect::<Result<Vec<_>>>()?.concat())
         })?;
         Ok(findings)

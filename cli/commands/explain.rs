@@ -52,7 +52,7 @@ fn write_one(out: &mut dyn Write, explanation: Explanation) -> std::io::Result<(
             (Some(margin), _) => writeln!(out, "{margin}{line}")?,
             (None, Some("console")) => margin = Some("  $ "),
             (None, Some(info)) => {
-                writeln!(out, "  {}:", info.split_whitespace().nth(1).unwrap_or(info))?;
+                writeln!(out, "  {}:", info.split_once(' ').map_or(info, |(_, file)| file))?;
                 margin = Some("    ");
             }
             (None, None) => match line.strip_prefix("## ") {

@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<Verdict> {
+    args.json.follow_links = args.report.follow_links;
     let has_schema = args.json.schema.is_some();
     if args.paths.is_empty() {
         let pack = folder::around(Path::new("")).filter(|_| !has_schema);

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use tiltyard_sim::load::MANIFEST;
 
 use crate::diagnostics::{Diagnostic, Source};
+use crate::paths::is_json;
 
 /// The folder, under a pack's own, whose JSON files hold more definitions.
 pub const CONTENT: &str = "content";
@@ -75,7 +76,6 @@ impl Fence {
 ///
 /// Hidden files are editors' and systems' own. Git-ignored ones count, since content is often generated.
 pub fn content_files(root: &Path, fence: &Fence) -> Result<Vec<Result<PathBuf, Diagnostic>>> {
-    let is_json = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let mut pending: Vec<_> = [root.join(CONTENT)].into_iter().filter(|folder| folder.is_dir()).collect();
     while let Some(path) = pending.pop() {

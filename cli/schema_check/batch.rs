@@ -126,7 +126,12 @@ impl<'a> Batch<'a> {
                 findings.diagnostics.extend(done.diagnostics.into_iter().filter(|_| !done.is_read));
             } else {
                 let without_schema = usize::from(!done.has_rules);
-                findings.add(Findings { diagnostics: done.diagnostics, files: 1, without_schema });
+                findings.add(Findings {
+                    diagnostics: done.diagnostics,
+                    files: 1,
+                    without_schema,
+                    projects: Vec::new(),
+                });
             }
         }
         if let Some(project) = project {

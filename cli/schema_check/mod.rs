@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 pub use schema::Schema;
 use serde_json::Value;
 pub use settings::Settings;
@@ -49,6 +49,8 @@ pub struct Findings {
     pub files: usize,
     /// How many of the files no schema and no declaration applies to.
     pub without_schema: usize,
+    /// The folders that were passed over because they have a `tiltyard.json`, and so are to be checked as a whole.
+    pub projects: Vec<PathBuf>,
 }
 
 impl Findings {
@@ -65,11 +67,15 @@ impl Findings {
 pub fn check_paths(paths: &[PathBuf], args: &Args) -> Result<Findings> {
     let schema = args.schema.as_deref().map(Schema::load).transpose()?.map(Arc::new);
     let mut by_manifest = IndexMap::<Option<PathBuf>, Vec<PathBuf>>::new();
+    let mut findings = Findings::default();
     for path in paths {
         let manifest = if schema.is_some() { None } else { project::manifest_above(path) };
-        by_manifest.entry(manifest).or_default().extend(json_files(path, schema.as_deref())?);
+        let mut files = json_files(path, schema.as_deref())?;
+        if schema.is_none() {
+            findings.projects.extend(take_projects(&mut files));
+        }
+        by_manifest.entry(manifest).or_default().extend(files);
     }
-    let mut findings = Findings::default();
     for (manifest, files) in by_manifest {
         let project = manifest.as_deref().map(|manifest| Project::read(manifest, args)).transpose()?;
         let mut batch = Batch::new(args);
@@ -93,6 +99,16 @@ fn json_files(path: &Path, schema: Option<&Schema>) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// The folders of the manifests among `files`, which lose all that lies in those folders.
+fn take_projects(files: &mut Vec<PathBuf>) -> IndexSet<PathBuf> {
+    let manifests = files.iter().filter(|file| file.ends_with(MANIFEST));
+    let roots: IndexSet<_> = manifests.filter_map(|file| file.parent()).map(Path::to_owned).collect();
+    if !roots.is_empty() {
+        files.retain(|file| !file.ancestors().any(|folder| roots.contains(folder)));
+    }
+    roots
+}
+
 /// Checks every file that the `validate` section of a `tiltyard.json` names.
 pub fn check_declared(manifest: &Arc<Source>, args: &Args) -> Result<Findings> {
     // A section of the wrong shape is among the pack's own faults.
@@ -105,11 +121,7 @@ pub fn check_declared(manifest: &Arc<Source>, args: &Args) -> Result<Findings> {
 /// Checks each `extra` in a pack's content against the schema that `tiltyard.json` attaches to it.
 ///
 /// A definition with no `extra` is checked as if it had an empty one, so that a schema can require keys.
-pub fn check_extra(manifest: &Arc<Source>, content: &Value) -> Result<Vec<Fault>> {
-    check_extra_with(manifest, content, &Args::default())
-}
-
-pub fn check_extra_with(manifest: &Arc<Source>, content: &Value, args: &Args) -> Result<Vec<Fault>> {
+pub fn check_extra(manifest: &Arc<Source>, content: &Value, args: &Args) -> Result<Vec<Fault>> {
     let Ok(project) = Project::of(manifest, args) else { return Ok(Vec::new()) };
     let (mut faults, empty) = (Vec::new(), Value::Object(serde_json::Map::new()));
     for (collection, file) in &project.settings.extra {

@@ -131,6 +131,7 @@ fn a_project_reads_nothing_outside_its_folder_and_matches_something() {
         refusal(&folder, &["game"])
     };
     assert_snapshot!(sections.map(report).concat());
+    assert_eq!(faults(&project(sections[2]), &["game", "--follow-links"]).len(), 3);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{by_file, name_in_checkout};
@@ -71,15 +72,11 @@ fn place(at: &Location, file: &str) -> Value {
 }
 
 fn uri(source: &Source) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    const RESERVED_BUT_DRIVE: &AsciiSet = &RESERVED.remove(b':');
     let name = name_in_checkout(source);
-    let is_absolute = Path::new(&name).is_absolute();
-    let mut uri = String::from(if is_absolute { "file:///" } else { "" });
-    for byte in name.trim_start_matches('/').bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) || (is_absolute && byte == b':') {
-            uri.push(byte.into());
-        } else {
-            uri.push_str(&format!("%{byte:02X}"));
-        }
+    match Path::new(&name).is_absolute() {
+        true => format!("file:///{}", utf8_percent_encode(name.trim_start_matches('/'), RESERVED_BUT_DRIVE)),
+        false => utf8_percent_encode(&name, RESERVED).to_string(),
     }
-    uri
 }

@@ -9,6 +9,7 @@ pub mod json;
 pub mod limits;
 mod shape;
 mod texts;
+pub(crate) mod trail;
 
 pub use address::{BadPath, step_into};
 pub use compile::Compiled;

@@ -7,6 +7,7 @@ use serde_json::{Map, Number, Value};
 use super::describe::{count, found, meant, one_of};
 use super::{Field, Mending, Shape, ShapeId, Shapes};
 use crate::fault::{ContentPath, Fault, Part, Step};
+use crate::load::trail::{Turn, path_of};
 
 /// The mended value, unless `value` will do as it is.
 pub fn check(shapes: &Shapes, root: ShapeId, value: &Value, at: &ContentPath) -> (Option<Value>, Mending) {
@@ -14,16 +15,10 @@ pub fn check(shapes: &Shapes, root: ShapeId, value: &Value, at: &ContentPath) ->
     (checker.value(root, value), checker.mending)
 }
 
-/// A step that costs no allocation. A key is the one that was meant.
-#[derive(Clone, Copy)]
-enum Turn<'a> {
-    Key(&'a str),
-    Index(usize),
-}
-
 struct Checker<'a> {
     shapes: &'a Shapes,
     base: &'a ContentPath,
+    /// Its keys are those that were meant.
     trail: Vec<Turn<'a>>,
     mending: Mending,
 }
@@ -31,11 +26,7 @@ struct Checker<'a> {
 /// Each check returns the value to use instead, if there is need of one.
 impl<'a> Checker<'a> {
     fn path(&self) -> ContentPath {
-        let steps = self.trail.iter().map(|turn| match *turn {
-            Turn::Key(key) => Step::Key(key.to_owned()),
-            Turn::Index(index) => Step::Index(index),
-        });
-        ContentPath(self.base.0.iter().cloned().chain(steps).collect())
+        path_of(self.base, &self.trail)
     }
 
     /// What a message calls the value at hand.
