@@ -90,6 +90,8 @@ impl Findings {
         let (errors, warnings): (Vec<_>, _) = loading.into_iter().partition(|found| found.severity == Severity::Error);
         self.diagnostics.extend(errors);
         self.diagnostics.extend(policy::apply(&subject.project, [warnings, found].concat()));
+        // Freeing a large pack takes a fifth of the run, and nobody need wait for it.
+        std::thread::spawn(move || drop(subject));
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use tiltyard_sim::load::{Document, FileFault, MANIFEST};
 
 use super::Settings;
 use super::folder::{self, Fence};
-use super::limits::MAX_PACK_BYTES;
+use super::limits::{MAX_PACK_BYTES, MAX_PACK_VALUES};
 use crate::diagnostics::{Diagnostic, Location, Source};
 use crate::files;
 use crate::json::{self, Dialect, Spans};
@@ -28,36 +28,46 @@ pub struct Project {
 }
 
 /// The files read so far.
+#[derive(Default)]
 struct Reading {
     sources: Vec<Arc<Source>>,
     diagnostics: Vec<Diagnostic>,
-    bytes_left: u64,
+    bytes: u64,
+    values: usize,
+    is_past_limit: bool,
 }
 
 impl Reading {
     fn add(&mut self, path: Result<PathBuf, Diagnostic>) -> Result<Option<Value>> {
         let read = match path {
-            Ok(path) => files::read_within(&path, self.bytes_left)?,
+            Ok(path) => files::read_within(&path, MAX_PACK_BYTES.saturating_sub(self.bytes))?,
             Err(refusal) => Err(refusal),
         };
+        let source = Arc::clone(read.as_ref().unwrap_or_else(|refusal| &refusal.at.source));
+        self.sources.push(Arc::clone(&source));
         match read {
-            Ok(source) => {
-                self.bytes_left = self.bytes_left.saturating_sub(source.text.len() as u64);
-                let (value, diagnostics) = json::parse(&source, Dialect::Comments);
-                self.sources.push(source);
-                self.diagnostics.extend(diagnostics);
-                Ok(value)
+            Err(refusal) if refusal.code == "too-large" => {
+                self.refuse(&source, format!("{} MiB", MAX_PACK_BYTES >> 20))
             }
-            Err(mut refusal) => {
-                if refusal.code == "too-large" {
-                    refusal.message =
-                        format!("this file takes the pack past its limit of {} MiB", MAX_PACK_BYTES >> 20);
+            Err(refusal) => self.diagnostics.push(refusal),
+            Ok(_) => {
+                let (tree, diagnostics) = json::parse_tree(&source, Dialect::Comments);
+                self.diagnostics.extend(diagnostics);
+                self.bytes += source.text.len() as u64;
+                self.values += tree.as_ref().map_or(0, |tree| tree.size());
+                if self.values <= MAX_PACK_VALUES {
+                    return Ok(tree.map(|tree| tree.root().value()));
                 }
-                self.sources.push(Arc::clone(&refusal.at.source));
-                self.diagnostics.push(refusal);
-                Ok(None)
+                self.refuse(&source, format!("{} million keys and values", MAX_PACK_VALUES / 1_000_000));
             }
         }
+        Ok(None)
+    }
+
+    fn refuse(&mut self, source: &Arc<Source>, limit: String) {
+        let message = format!("this file takes the pack past its limit of {limit}");
+        self.diagnostics.push(Diagnostic::error("too-large", source.at(0..0), message));
+        self.is_past_limit = true;
     }
 }
 
@@ -65,7 +75,7 @@ impl Project {
     /// Reads the project in `root`, with the faults of its files and its settings. Nothing is compiled yet.
     pub fn open(root: &Path, follow_links: bool) -> Result<(Self, Vec<Diagnostic>)> {
         let fence = Fence::new(root, follow_links)?;
-        let mut reading = Reading { sources: Vec::new(), diagnostics: Vec::new(), bytes_left: MAX_PACK_BYTES };
+        let mut reading = Reading::default();
         let manifest_path = root.join(MANIFEST);
         let manifest = reading.add(fence.admit(&manifest_path)?.map(|_| manifest_path))?;
         let is_pack = !manifest.as_ref().is_some_and(Settings::stand_alone);
@@ -74,6 +84,11 @@ impl Project {
         if is_pack {
             for path in folder::content_files(root, &fence)? {
                 values.push(reading.add(path)?);
+                if reading.is_past_limit {
+                    // The refusal is to be quick, so what was read is not checked either.
+                    values[1..].fill(None);
+                    break;
+                }
             }
         }
         let (document, merge_faults) = Document::merge(values);

@@ -120,6 +120,7 @@ impl<'a> Parser<'a> {
             {
                 ("a merge conflict is still in the file".into(), None)
             }
+            (_, Some('`')) => ("a Markdown code fence is not JSON".into(), None),
             (_, Some('\0')) => ("the file holds a zero byte".into(), Some("save the file as UTF-8")),
             (ParseErrorKind::UnexpectedToken, _) => ("this is not JSON".into(), None),
             (kind, _) => (kind.to_string().to_lowercase(), None),

@@ -73,6 +73,11 @@ impl<'t> Tree<'t> {
         }
     }
 
+    /// How many keys and values there are.
+    pub fn size(&self) -> usize {
+        self.slots.len()
+    }
+
     pub fn root(&self) -> Node<'_> {
         Node { tree: self, index: 0 }
     }
