@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use tiltyard_sim::content::Content;
 use tiltyard_sim::load::{SETTINGS, collections};
 
+use crate::convert::layout::Layout;
 use crate::pack::Settings;
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -17,6 +18,8 @@ pub enum Kind {
     Content,
     /// A tiltyard.json with settings and no pack
     Project,
+    /// A layout, for `convert`
+    Layout,
 }
 
 impl Kind {
@@ -26,6 +29,7 @@ impl Kind {
             Self::Pack => pack_part("Tiltyard pack", |_| true),
             Self::Content => pack_part("Tiltyard content", |key| collections().any(|name| name == key)),
             Self::Project => pack_part("Tiltyard project", |key| key == "format" || SETTINGS.contains(&key)),
+            Self::Layout => SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<Layout>().into(),
         };
         format!("{schema:#}\n")
     }

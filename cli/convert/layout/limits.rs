@@ -1,0 +1,23 @@
+//! Limits on layouts, and on the work of reading text with one.
+
+/// The `format` that layouts carry.
+pub const FORMAT: u32 = 1;
+/// Pieces being read inside one another. A nested block of commands takes about six.
+pub const MAX_DEPTH: usize = 600;
+/// The size of a layout file.
+pub const MAX_LAYOUT_BYTES: u64 = 1 << 20;
+/// Names in `define`.
+pub const MAX_DEFINITIONS: usize = 1000;
+/// Parts in a name such as `stats.hp`.
+pub const MAX_NAME_PARTS: usize = 16;
+/// The highest position in a name such as `range.1`.
+pub const MAX_INDEX: u32 = 999;
+/// Mistakes reported for one file, after which reading stops.
+pub const MAX_MISTAKES: usize = 100;
+/// Lines that are looked at to work out a file's shape.
+pub const SAMPLE_LINES: usize = 2000;
+
+/// Steps allowed for one file. Each piece may be tried everywhere, but backtracking may not multiply that.
+pub fn steps(bytes: usize, pieces: usize) -> usize {
+    bytes.saturating_mul(32 + pieces).saturating_add(1_000_000)
+}

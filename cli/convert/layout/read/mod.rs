@@ -1,0 +1,431 @@
+//! The interpreter: walks a program over a text, backtracking where a piece does not fit.
+//!
+//! A piece that does not fit leaves a [`miss`], and if the text cannot be read at all, the furthest miss is the
+//! error. Tables, grids and records know where their next line starts, so they report a bad value and carry on.
+
+mod grid;
+mod keyed;
+mod lines;
+mod miss;
+mod pattern;
+mod repeat;
+mod table;
+mod values;
+
+use self::lines::Lines;
+use self::miss::{Expected, Miss};
+use super::cells::Cell;
+use super::limits::{self, MAX_DEPTH, MAX_MISTAKES};
+use super::output::{self, Builder, Clash, Document, Frame, Key};
+use super::program::{Condition, Count, Member, Node, NodeId, Place, Program};
+use super::scalar::Scalar;
+use super::{Mistake, excerpt, span_in};
+
+/// A piece did not fit. Whoever tries something else must first restore a checkpoint.
+struct Missed;
+
+type Fit<T = ()> = Result<T, Missed>;
+
+/// What a piece reads.
+#[derive(Clone, Copy)]
+enum Input<'s> {
+    /// The lines that come next.
+    Lines,
+    /// The whole of this line, cell or hole.
+    Text(&'s str),
+    /// The same, where the blanks around it were quoted, and so are part of it.
+    Quoted(&'s str),
+}
+
+/// What becomes of a piece's result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Value,
+    /// It is an object, whose members join the open one.
+    Merge,
+}
+
+#[derive(Clone, Copy)]
+struct Checkpoint {
+    out: output::Checkpoint,
+    position: usize,
+    mistakes: usize,
+}
+
+struct Reader<'a> {
+    program: &'a Program,
+    lines: Lines<'a>,
+    out: Builder<'a>,
+    miss: Miss<'a>,
+    mistakes: Vec<Mistake>,
+    /// Set when reading cannot go on, after which nothing fits.
+    halted: Option<Vec<Mistake>>,
+    /// The latest value of each field that is looked back at.
+    variables: Vec<String>,
+    /// The key that the text gave for the member being read.
+    found: Key,
+    /// The place of the cell being read, for when its text is an unescaped copy.
+    anchor: usize,
+    decimal_comma: bool,
+    /// Scratch space for spelling a number.
+    digits: Vec<u8>,
+    with_places: bool,
+    depth: usize,
+    steps: usize,
+}
+
+impl Program {
+    /// Reads a text. `file_name` is what `$file` stands for. A document `with_places` can locate its values.
+    pub fn read<'a>(
+        &'a self,
+        text: &'a str,
+        file_name: &'a str,
+        with_places: bool,
+    ) -> Result<Document<'a>, Vec<Mistake>> {
+        let mut reader = Reader {
+            program: self,
+            lines: Lines::new(self, text),
+            out: Builder::new(self, text, file_name),
+            miss: Miss::default(),
+            mistakes: Vec::new(),
+            halted: None,
+            variables: vec![String::new(); self.variables.len()],
+            found: 0,
+            anchor: 0,
+            decimal_comma: false,
+            digits: Vec::new(),
+            with_places,
+            depth: 0,
+            steps: limits::steps(text.len(), self.nodes.len()),
+        };
+        let whole = reader.read(self.root, Input::Lines, Mode::Value).and_then(|()| match reader.lines.peek() {
+            Some(line) => reader.missed(line.text.trim_ascii(), Expected::EndOfFile),
+            None => Ok(()),
+        });
+        if whole.is_err() {
+            reader.report_miss();
+        }
+        let mut mistakes = reader.halted.unwrap_or(reader.mistakes);
+        mistakes.sort_by_key(|mistake| mistake.span.start);
+        if mistakes.is_empty() { Ok(reader.out.finish()) } else { Err(mistakes) }
+    }
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    fn read(&mut self, id: NodeId, input: Input<'_>, mode: Mode) -> Fit {
+        let node = &self.program.nodes[id];
+        if self.with_places && mode == Mode::Value {
+            let place = self.place_of(input);
+            self.out.tape.place(place);
+        }
+        // Most pieces are single values in a cell, and need none of the accounting.
+        match (node, input) {
+            (&Node::Scalar(scalar), Input::Text(text)) => self.scalar(scalar, text, false),
+            _ => self.nested(|reader| reader.read_node(id, input, mode)),
+        }
+    }
+
+    /// Runs one step, within the limits on nesting and on work.
+    #[inline]
+    fn nested(&mut self, step: impl FnOnce(&mut Self) -> Fit) -> Fit {
+        if self.steps == 0 || self.depth == MAX_DEPTH {
+            return self.exceed_limit();
+        }
+        self.steps -= 1;
+        self.depth += 1;
+        let fit = step(self);
+        self.depth -= 1;
+        fit
+    }
+
+    /// Counts the work of going over this many bytes.
+    #[inline]
+    fn spend(&mut self, bytes: usize) {
+        self.steps = self.steps.saturating_sub(bytes / 4);
+    }
+
+    fn read_node(&mut self, id: NodeId, input: Input<'_>, mode: Mode) -> Fit {
+        let node = &self.program.nodes[id];
+        match node {
+            &Node::Defined(piece) => self.read(piece, input, mode),
+            Node::OneOf(options) => {
+                let checkpoint = self.checkpoint();
+                for &option in options {
+                    match self.read(option, input, mode) {
+                        Ok(()) => return Ok(()),
+                        Err(Missed) => self.restore(checkpoint),
+                    }
+                }
+                Err(Missed)
+            }
+            Node::Named(member) => self.object(mode, |reader| reader.member(member, input)),
+            Node::Set { constants, piece } => self.object(mode, |reader| {
+                let at = reader.place_of(input);
+                for (slot, constant) in constants {
+                    reader.out.member(slot, 0, at);
+                    reader.out.tape.constant(constant);
+                }
+                reader.read(*piece, input, Mode::Merge)
+            }),
+            Node::Maybe { piece, default } => {
+                if !self.maybe(*piece, input, |reader| reader.read(*piece, input, mode))? && mode == Mode::Value {
+                    self.out.tape.constant(default);
+                }
+                Ok(())
+            }
+            Node::When { conditions, piece } => match conditions.iter().find(|&condition| !self.holds(condition)) {
+                None => self.read(*piece, input, mode),
+                Some(failed) => {
+                    let at = self.place_of(input);
+                    self.missed_at(at..at, Expected::Condition(&self.program.variables[failed.variable]))
+                }
+            },
+            Node::Sequence(members) => {
+                self.object(mode, |reader| members.iter().try_for_each(|member| reader.member(member, Input::Lines)))
+            }
+            Node::Repeat { item, extent, collect } => self.repeat(*item, extent, collect, mode),
+            Node::Record(record) if record.pairs.is_none() => self.object(mode, |reader| reader.record(record)),
+            Node::Sections { heading, keys } => self.object(mode, |reader| reader.sections(heading, keys)),
+            Node::Table(table) => self.table(table, mode),
+            Node::Grid(grid) => self.grid(grid),
+            _ => match input {
+                Input::Text(text) => self.value(node, text, false, mode),
+                Input::Quoted(text) => self.value(node, text, true, mode),
+                Input::Lines => {
+                    let verbatim = matches!(node, Node::Scalar(Scalar::Raw));
+                    let Some(line) = (if verbatim { self.lines.peek_verbatim() } else { self.lines.peek() }) else {
+                        return self.missed_line(Expected::Node(node));
+                    };
+                    self.value(node, line.text, false, mode)?;
+                    self.lines.position = line.next;
+                    Ok(())
+                }
+            },
+        }
+    }
+
+    /// Runs `members` inside a new object, or inside the open one.
+    #[inline]
+    fn object(&mut self, mode: Mode, members: impl FnOnce(&mut Self) -> Fit) -> Fit {
+        let frame = (mode == Mode::Value).then(|| self.out.open_object());
+        members(self)?;
+        frame.into_iter().for_each(|frame| self.close_object(frame));
+        Ok(())
+    }
+
+    #[inline]
+    fn close_object(&mut self, frame: Frame) {
+        for clash in self.out.close_object(frame) {
+            self.report_clash(&clash);
+        }
+    }
+
+    #[cold]
+    fn report_clash(&mut self, clash: &Clash) {
+        if self.halted.is_some() {
+            return;
+        }
+        let mistake = match *clash {
+            Clash::Twice { key, at, first } => {
+                let message = format!("{} is given twice", excerpt(self.out.name(key)));
+                let help = "if both are meant, a layout can keep them, as with \"repeated\": \"list\"";
+                let mistake = Mistake::new("repeated-key", self.lines.rest_of_line(at), message).help(help.to_owned());
+                Mistake { first: Some(self.lines.rest_of_line(first)), ..mistake }
+            }
+            Clash::Orphan { list, at } => {
+                let message =
+                    format!("this belongs to one of the {}, but none has begun", excerpt(self.out.name(list)));
+                Mistake::new("unexpected-text", self.lines.rest_of_line(at), message)
+            }
+        };
+        self.report(mistake);
+    }
+
+    #[inline]
+    fn member(&mut self, member: &'a Member, input: Input<'_>) -> Fit {
+        let wanted = member.conditions.iter().all(|condition| self.holds(condition));
+        let present = match (wanted, member.optional) {
+            (true, false) => return self.place(member, input),
+            (true, true) => self.maybe(member.piece, input, |reader| reader.place(member, input))?,
+            (false, _) => match input {
+                Input::Text(text) | Input::Quoted(text) if !text.trim_ascii().is_empty() => {
+                    let variable = member.conditions[0].variable;
+                    return self.missed(text, Expected::Condition(&self.program.variables[variable]));
+                }
+                _ => false,
+            },
+        };
+        if !present {
+            self.absent(member, input);
+        }
+        Ok(())
+    }
+
+    /// Runs `read` unless the input is blank, or is lines that do not fit. Says whether it did.
+    fn maybe(&mut self, piece: NodeId, input: Input<'_>, read: impl FnOnce(&mut Self) -> Fit) -> Fit<bool> {
+        if let Input::Text(text) | Input::Quoted(text) = input {
+            return if text.trim_ascii().is_empty() { Ok(false) } else { read(self).map(|()| true) };
+        }
+        let single = matches!(self.program.nodes[piece], Node::Scalar(_) | Node::Auto { .. } | Node::Map { .. });
+        if single && let Some(blank) = self.lines.peek_blank() {
+            self.lines.position = blank.next;
+            return Ok(false);
+        }
+        let checkpoint = self.checkpoint();
+        let present = read(self).is_ok() && self.lines.position > checkpoint.position;
+        if !present {
+            self.restore(checkpoint);
+        }
+        Ok(present)
+    }
+
+    /// Reads a member that is there, into its place.
+    #[inline]
+    fn place(&mut self, member: &'a Member, input: Input<'_>) -> Fit {
+        match &member.place {
+            Place::Merged => return self.read(member.piece, input, Mode::Merge),
+            Place::Slot(slot) => {
+                let at = self.place_of(input);
+                self.out.member(slot, self.found, at);
+            }
+            Place::Whole | Place::Dropped => {}
+        }
+        let before = self.out.checkpoint();
+        if let Err(missed) = self.read(member.piece, input, Mode::Value) {
+            self.miss.blame(member, self.program);
+            return Err(missed);
+        }
+        self.remember(member, Some(before.tape));
+        if matches!(member.place, Place::Dropped) {
+            self.out.restore(before);
+        }
+        Ok(())
+    }
+
+    fn absent(&mut self, member: &'a Member, input: Input<'_>) {
+        let mut value = None;
+        if let Some((slot, default)) = &member.default {
+            let (before, at) = (self.out.checkpoint(), self.place_of(input));
+            self.out.member(slot, self.found, at);
+            value = Some(self.out.tape.end());
+            self.out.tape.constant(default);
+            if matches!(member.place, Place::Dropped) {
+                self.remember(member, value);
+                return self.out.restore(before);
+            }
+        } else if matches!(member.place, Place::Whole) {
+            self.out.tape.null();
+        }
+        self.remember(member, value);
+    }
+
+    /// Keeps the value at this byte of the tape, if something looks back at the member.
+    #[inline]
+    fn remember(&mut self, member: &Member, value: Option<usize>) {
+        if let Some(variable) = member.variable {
+            let text = value.and_then(|start| self.out.tape.cursor(start).token().text());
+            text.unwrap_or("").clone_into(&mut self.variables[variable]);
+        }
+    }
+
+    fn holds(&self, condition: &Condition) -> bool {
+        condition.any_of.iter().any(|wanted| wanted.eq_ignore_ascii_case(&self.variables[condition.variable]))
+    }
+
+    fn count(&mut self, count: Option<Count>) -> Fit<Option<usize>> {
+        match count {
+            None => Ok(None),
+            Some(Count::Fixed(count)) => Ok(Some(count)),
+            Some(Count::Field(variable)) => match self.variables[variable].parse() {
+                Ok(count) => Ok(Some(count)),
+                Err(_) => self.missed_line(Expected::Count(&self.program.variables[variable])),
+            },
+        }
+    }
+
+    /// Runs `read` on a cell's text.
+    #[inline]
+    fn in_cell(&mut self, cell: Cell<'_>, read: impl FnOnce(&mut Self, Input<'_>) -> Fit) -> Fit {
+        let unescaped;
+        let mut input = Input::Text(cell.text);
+        if cell.quoted {
+            self.anchor = self.span(cell.text).start;
+            unescaped = cell.unescaped();
+            input = Input::Quoted(&unescaped);
+        }
+        read(self, input)
+    }
+
+    #[inline]
+    fn span(&self, text: &str) -> std::ops::Range<usize> {
+        span_in(self.lines.source, text).unwrap_or(self.anchor..self.anchor + 1)
+    }
+
+    #[inline]
+    fn place_of(&mut self, input: Input<'_>) -> usize {
+        let text = match input {
+            Input::Text(text) | Input::Quoted(text) => text,
+            Input::Lines => match self.lines.peek() {
+                Some(line) => line.text,
+                None => return self.lines.position,
+            },
+        };
+        self.span(text.trim_ascii_start()).start
+    }
+
+    #[inline]
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { out: self.out.checkpoint(), position: self.lines.position, mistakes: self.mistakes.len() }
+    }
+
+    #[inline]
+    fn restore(&mut self, checkpoint: Checkpoint) {
+        self.out.restore(checkpoint.out);
+        self.lines.position = checkpoint.position;
+        self.mistakes.truncate(checkpoint.mistakes);
+    }
+
+    /// Runs `read`, and if it does not fit, reports that and carries on without its result.
+    #[inline]
+    fn recovering(&mut self, read: impl FnOnce(&mut Self) -> Fit) -> Fit {
+        let before = self.out.checkpoint();
+        if read(self).is_err() {
+            self.out.restore(before);
+            self.report_miss();
+        }
+        if self.halted.is_some() { Err(Missed) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn report(&mut self, mistake: Mistake) {
+        self.mistakes.push(mistake);
+        if self.mistakes.len() == MAX_MISTAKES {
+            let last = self.mistakes.last_mut().expect("just added");
+            last.message += &format!("; reading stopped here, after {MAX_MISTAKES} errors");
+            self.halt();
+        }
+    }
+
+    fn halt(&mut self) {
+        self.steps = 0;
+        self.halted.get_or_insert(std::mem::take(&mut self.mistakes));
+    }
+
+    #[cold]
+    fn exceed_limit(&mut self) -> Fit {
+        if self.halted.is_none() {
+            let at = self.place_of(Input::Lines);
+            let (code, message, help) = if self.steps == 0 {
+                let help = "make the options of each `one_of`, and the holes of each pattern, differ early";
+                ("layout-too-slow", "the layout has too many ways to try this text".to_owned(), help)
+            } else {
+                let help = "a piece in `define` must read something before it uses itself";
+                ("too-deep", format!("more than {MAX_DEPTH} pieces of the layout are nested here"), help)
+            };
+            self.mistakes.push(Mistake::new(code, self.lines.rest_of_line(at), message).help(help.to_owned()));
+            self.halt();
+        }
+        Err(Missed)
+    }
+}

@@ -1,0 +1,218 @@
+//! The types of single values. Numbers stay as their digits throughout, so none is ever rounded.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Text,
+    Raw,
+    Int,
+    Number,
+    Bool,
+    Id,
+}
+
+impl Scalar {
+    pub const NAMED: [(&str, Self); 6] = [
+        ("text", Self::Text),
+        ("raw", Self::Raw),
+        ("int", Self::Int),
+        ("number", Self::Number),
+        ("bool", Self::Bool),
+        ("id", Self::Id),
+    ];
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Text | Self::Raw => "a line of text",
+            Self::Int => "a whole number",
+            Self::Number => "a number",
+            Self::Bool => "true or false (or yes, no, on, off, 1, 0)",
+            Self::Id => "a name",
+        }
+    }
+}
+
+/// The narrowest type that holds every value of a column without changing any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Blank,
+    Bool,
+    Int,
+    Number,
+    Text,
+}
+
+impl Kind {
+    #[inline]
+    pub fn of(text: &str, decimal_comma: bool) -> Self {
+        if text.is_empty() {
+            return Self::Blank;
+        }
+        if is_plain_int(text) {
+            return Self::Int;
+        }
+        match Digits::of(text, decimal_comma) {
+            Some(digits) => digits.kind(text),
+            None if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => Self::Bool,
+            None => Self::Text,
+        }
+    }
+
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        match (self, other) {
+            (kind, Self::Blank) | (Self::Blank, kind) => kind,
+            (Self::Int, Self::Number) | (Self::Number, Self::Int) => Self::Number,
+            _ if self == other => self,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// Whether it is a small whole number just as JSON spells it, as most are.
+#[inline]
+pub fn is_plain_int(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'0'] => true,
+        [b'1'..=b'9', rest @ ..] => rest.len() < 18 && rest.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
+/// A number as people write it.
+pub struct Digits<'t> {
+    negative: bool,
+    whole: &'t str,
+    fraction: Option<&'t str>,
+    /// With its `e`.
+    exponent: &'t str,
+}
+
+impl<'t> Digits<'t> {
+    #[inline]
+    pub fn of(text: &'t str, decimal_comma: bool) -> Option<Self> {
+        let leading_digits = |text: &'t str| text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
+        let (whole, mut rest) = leading_digits(unsigned);
+        let mut fraction = None;
+        if rest.starts_with('.') || decimal_comma && rest.starts_with(',') && !whole.is_empty() {
+            let (digits, after) = leading_digits(&rest[1..]);
+            (fraction, rest) = (Some(digits), after);
+        }
+        if !rest.is_empty() {
+            let power = rest.strip_prefix(['e', 'E'])?;
+            let (digits, after) = leading_digits(power.strip_prefix(['-', '+']).unwrap_or(power));
+            // JSON readers refuse a number that overflows a double.
+            if !after.is_empty() || !digits.parse().is_ok_and(|power: u16| usize::from(power) + whole.len() < 309) {
+                return None;
+            }
+        }
+        let negative = unsigned.len() < text.len() && !text.starts_with('+');
+        let any_digit = !whole.is_empty() || fraction.is_some_and(|digits| !digits.is_empty());
+        (any_digit && whole.len() < 309).then_some(Self { negative, whole, fraction, exponent: rest })
+    }
+
+    /// Text, where making it a number could lose something: `005`, `+5`, `1.`, the colour `12e345`, or 21 digits.
+    fn kind(&self, text: &str) -> Kind {
+        let padded = self.whole.len() > 1 && self.whole.starts_with('0');
+        if padded || text.starts_with('+') || self.fraction == Some("") {
+            Kind::Text
+        } else if self.fraction.is_some() || self.exponent.contains(['-', '+']) {
+            Kind::Number
+        } else if self.exponent.is_empty() && self.fits_64_bits() {
+            Kind::Int
+        } else {
+            Kind::Text
+        }
+    }
+
+    fn fits_64_bits(&self) -> bool {
+        self.whole.parse::<u64>().is_ok_and(|size| !self.negative || size <= i64::MIN.unsigned_abs())
+    }
+
+    /// The same number without its fraction, if that is nothing, as in a spreadsheet's `5.00`.
+    pub fn whole(self) -> Option<Self> {
+        let is_whole = self.exponent.is_empty() && self.fraction.unwrap_or("").bytes().all(|digit| digit == b'0');
+        is_whole.then_some(Self { fraction: None, ..self })
+    }
+
+    /// Appends it as JSON spells it.
+    #[inline]
+    pub fn write(&self, out: &mut Vec<u8>) {
+        if self.negative {
+            out.push(b'-');
+        }
+        match self.whole.trim_start_matches('0') {
+            "" => out.push(b'0'),
+            whole => out.extend_from_slice(whole.as_bytes()),
+        }
+        if let Some(fraction) = self.fraction.filter(|digits| !digits.is_empty()) {
+            out.push(b'.');
+            out.extend_from_slice(fraction.as_bytes());
+        }
+        if !self.exponent.is_empty() {
+            out.extend_from_slice(self.exponent.as_bytes());
+        }
+    }
+}
+
+/// What the points and commas in a table's numbers have been seen to mean. `1.200` alone could be either of two numbers.
+#[derive(Default)]
+pub struct Marks<'t> {
+    /// For the point and for the comma: whether it has plainly started a fraction, and the first number in doubt.
+    marks: [(bool, Option<&'t str>); 2],
+}
+
+impl<'t> Marks<'t> {
+    #[inline]
+    pub fn see(&mut self, cell: &'t str) {
+        let cell = trimmed(cell);
+        if let Some(Digits { whole, fraction: Some(fraction), .. }) = Digits::of(cell, true) {
+            let (fractional, doubtful) = &mut self.marks[usize::from(cell.contains(','))];
+            if fraction.len() == 3 && matches!(whole.len(), 1..=3) && !whole.starts_with('0') {
+                doubtful.get_or_insert(cell);
+            } else {
+                *fractional = true;
+            }
+        }
+    }
+
+    /// A number that cannot be read with confidence, in a table whose commas are `declared` or taken to start fractions.
+    pub fn doubtful(&self, declared: bool) -> Option<&'t str> {
+        let [(points, point), (commas, comma)] = self.marks;
+        point.filter(|_| !points || commas || declared).or(comma.filter(|_| points && !commas && !declared))
+    }
+}
+
+/// Without the blanks around it, even the no-break spaces that come with text from a web page.
+#[inline]
+pub fn trimmed(text: &str) -> &str {
+    let text = text.trim_ascii();
+    match text.as_bytes() {
+        [0xc2, 0xa0, ..] | [.., 0xc2, 0xa0] => text.trim_matches([' ', '\t', '\u{a0}']),
+        _ => text,
+    }
+}
+
+pub fn boolean(text: &str) -> Option<bool> {
+    let among = |words: [&str; 6]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    if among(["true", "1", "yes", "on", "y", "t"]) {
+        Some(true)
+    } else {
+        among(["false", "0", "no", "off", "n", "f"]).then_some(false)
+    }
+}
+
+/// `Witch's Fire-Bolt` as `witchs_fire_bolt`.
+pub fn id(text: &str) -> String {
+    let mut id = String::with_capacity(text.len());
+    for letter in text.chars().filter(|letter| !matches!(letter, '\'' | '’')) {
+        if letter.is_alphanumeric() {
+            id.extend(letter.to_lowercase());
+        } else if !id.is_empty() && !id.ends_with('_') {
+            id.push('_');
+        }
+    }
+    id.truncate(id.trim_end_matches('_').len());
+    id
+}
