@@ -82,11 +82,7 @@ impl Converter {
 
     fn read(&self, path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
         let hint = "if it is in another encoding, name that, as in --encoding windows-1252 or --encoding utf-16le";
-        let source = match if self.encoding == encoding_rs::UTF_8 {
-            files::read(path)?
-        } else {
-            files::decode(path, files::read_bytes(path)?, self.encoding)
-        } {
+        let source = match files::read_as(path, self.encoding)? {
             Ok(source) => source,
             Err(bad) if bad.code == "bad-encoding" => return Ok(Err(bad.help(hint.to_owned()))),
             Err(other) => return Ok(Err(other)),

@@ -52,7 +52,7 @@ pub fn guess(sample: &Sample) -> Guess {
     let trails = |marker: &&str| {
         values.iter().any(|value| {
             value.split_once(marker).is_some_and(|(value, note)| {
-                value.ends_with([' ', '\t']) && !is_text(value.trim_ascii()) && note.contains(char::is_alphabetic)
+                value.ends_with([' ', '\t']) && !is_text(value.trim()) && note.contains(char::is_alphabetic)
             })
         })
     };

@@ -78,8 +78,15 @@ pub fn character_grid(sample: &Sample) -> Option<Layout> {
     let letters: FxHashSet<_> = rows.iter().flat_map(|row| row.chars()).collect();
     let is_words = letters.len() * 2 > rows.len() * width
         && letters.iter().all(|letter| letter.is_alphanumeric() || *letter == ' ');
-    let is_grid =
-        rows.len() > 1 && width > 1 && most(&rows, fits) && !(is_words && letters.iter().any(char::is_ascii_lowercase));
+    let is_cut_by = |separator: &str| {
+        rows.iter()
+            .all(|row| row.contains(separator) && row.split(separator).all(|cell| cell.contains(char::is_alphanumeric)))
+    };
+    let is_grid = !SEPARATORS[..4].iter().any(|separator| is_cut_by(separator))
+        && rows.len() > 1
+        && width > 1
+        && most(&rows, fits)
+        && !(is_words && letters.iter().any(char::is_ascii_lowercase));
     let commented = sample.lines.iter().any(|line| is_prose_comment(line, "#") && !fits(line));
     let grid = Rule { grid: Some(String::new()), width: Some(Count::Fixed(width)), ..Rule::default() };
     is_grid.then(|| Layout::of(grid, if commented { hash_comments() } else { Vec::new() }))
