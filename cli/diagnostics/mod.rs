@@ -38,13 +38,6 @@ impl Diagnostic {
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
-
-    /// The message with its help and its other places, for formats that have one field for them all.
-    fn full_message(&self) -> String {
-        let help = self.help.iter().map(|help| format!("\nhelp: {help}"));
-        let related = self.related.iter().map(|(at, label)| format!("\n{at}: {label}"));
-        [self.message.clone()].into_iter().chain(help).chain(related).collect()
-    }
 }
 
 pub fn verdict(diagnostics: &[Diagnostic]) -> Verdict {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{by_file, name_in_checkout, severity_name};
+use super::{by_file, in_full, name_in_checkout, severity_name};
 use crate::diagnostics::Diagnostic;
 
 pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
@@ -17,7 +17,7 @@ pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
                 write!(out, ",endColumn={end_column}")?;
             }
             // The log shows the message alone, so it repeats the place.
-            writeln!(out, "::{}", escape(&format!("{at}: {}", diagnostic.full_message())))?;
+            writeln!(out, "::{}", escape(&in_full(diagnostic)))?;
         }
     }
     Ok(())

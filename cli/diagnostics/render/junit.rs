@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::by_file;
+use super::{by_file, in_full, printable};
 use crate::diagnostics::{Diagnostic, Severity};
 
 pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
@@ -22,21 +22,22 @@ pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
         suite.add_test_case(case);
         report.add_test_suite(suite);
     }
-    let xml = report.to_string().map_err(io::Error::other::<SerializeError>)?;
+    let xml = report.to_string().map_err(io::Error::other)?;
     out.write_all(xml.as_bytes())
 }
 
 fn case(diagnostic: &Diagnostic) -> TestCase {
     let Diagnostic { at, code, .. } = diagnostic;
+    let message = printable(&diagnostic.message);
     let mut status = match diagnostic.severity {
         Severity::Error => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Severity::Warning => TestCaseStatus::skipped(),
     };
-    status.set_type(*code).set_message(&diagnostic.message);
-    status.set_description(format!("{at}: {}", diagnostic.full_message()));
+    status.set_type(*code).set_message(&*message);
+    status.set_description(in_full(diagnostic));
     // Consumers merge cases of one name, and several faults may share a place.
     let (line, column) = at.line_and_column();
-    let mut case = TestCase::new(format!("{line}:{column} {code}: {}", diagnostic.message), status);
+    let mut case = TestCase::new(format!("{line}:{column} {code}: {message}"), status);
     case.set_classname(at.source.name());
     case.extra.insert("file".into(), at.source.name().into());
     case.extra.insert("line".into(), line.to_string().into());

@@ -6,6 +6,7 @@ mod junit;
 mod sarif;
 mod text;
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::{self, Path};
 
@@ -70,4 +71,22 @@ fn severity_name(diagnostic: &Diagnostic) -> &'static str {
         super::Severity::Error => "error",
         super::Severity::Warning => "warning",
     }
+}
+
+/// The place, the message, its help and its other places, for formats that have one field for them all.
+fn in_full(diagnostic: &Diagnostic) -> String {
+    let Diagnostic { at, message, help, related, .. } = diagnostic;
+    let help = help.iter().map(|help| format!("help: {help}"));
+    let related = related.iter().map(|(at, label)| format!("{at}: {label}"));
+    let lines = [format!("{at}: {message}")].into_iter().chain(help).chain(related);
+    lines.map(|line| printable(&line).into_owned()).collect::<Vec<_>>().join("\n")
+}
+
+/// Users' text must not steer the terminal, or start a line of a CI log.
+fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let escape = |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
+    text.chars().map(escape).collect::<String>().into()
 }

@@ -1,11 +1,10 @@
 //! Diagnostics for people.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
-use super::severity_name;
+use super::{printable, severity_name};
 use crate::diagnostics::{Diagnostic, Location, Severity};
 
 /// After this many, diagnostics take one line each: by then they are searched, not read.
@@ -74,13 +73,4 @@ fn excerpt<'a>(at: &'a Location, label: Option<&'a str>) -> Vec<Element<'a>> {
     // A snippet would count its column from the cut.
     let origin = Origin::path(name).line(line_number).char_column(column).into();
     if text.is_empty() { vec![origin] } else { vec![origin, snippet.into()] }
-}
-
-/// Users' text must not steer the terminal, or start a line of a CI log.
-fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
-        return text.into();
-    }
-    let escape = |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
-    text.chars().map(escape).collect::<String>().into()
 }

@@ -166,7 +166,8 @@ fn find_tables<'a>(value: &'a Value, name: &str, tables: &mut Vec<&'a Map<String
 
 fn bad_path(words: &[&str], depth: usize, names: &[String]) -> BadPath {
     let owner = if depth == 0 { "the pack".to_owned() } else { format!("`{}`", words[..depth].join(".")) };
-    let help = match meant(words[depth], names.iter().map(String::as_str)) {
+    let help = match meant(words[depth], names.iter().map(String::as_str)).filter(|name| name.parse::<usize>().is_err())
+    {
         Some(name) => {
             Some(format!("did you mean `{}`?", [&words[..depth], &[name], &words[depth + 1..]].concat().join(".")))
         }

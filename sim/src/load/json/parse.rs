@@ -41,6 +41,8 @@ pub fn parse_tree(text: &str, dialect: Dialect) -> (Option<Tree<'_>>, Vec<TextFa
     (is_whole.then_some(parser.tree), parser.faults)
 }
 
+const INNER_QUOTE: &str = "write a quote inside a string as `\\\"`";
+
 /// The error is the fault that ends the reading.
 type Parsed<T> = Result<T, Box<TextFault>>;
 
@@ -122,6 +124,9 @@ impl<'a> Parser<'a> {
             }
             (_, Some('`')) => ("a Markdown code fence is not JSON".into(), None),
             (_, Some('\0')) => ("the file holds a zero byte".into(), Some("save the file as UTF-8")),
+            (ParseErrorKind::UnexpectedToken, _) if self.text[..span.start].ends_with('"') => {
+                ("this follows the end of a string".into(), Some(INNER_QUOTE))
+            }
             (ParseErrorKind::UnexpectedToken, _) => ("this is not JSON".into(), None),
             (kind, _) => (kind.to_string().to_lowercase(), None),
         };
@@ -146,10 +151,29 @@ impl<'a> Parser<'a> {
     /// The next token inside the bracket at `open`.
     fn inside(&mut self, open: usize) -> Parsed<Token<'a>> {
         self.next()?.ok_or_else(|| {
-            let mut fault = syntax(self.previous.clone(), "the file ends before every bracket is closed", None);
-            fault.related = Some((open..open + 1, "this one is still open"));
-            fault
+            let (open, related) = match self.first_misaligned() {
+                Some(span) => (span.start, (span.end - 1..span.end, "by its indent, this closes another")),
+                None => (open, (self.previous.clone(), "the file ends here")),
+            };
+            Box::new(TextFault {
+                related: Some(related),
+                ..*syntax(open..open + 1, "this bracket is never closed", None)
+            })
         })
+    }
+
+    /// The first list or object whose closing bracket stands to the left of the line that opens it. In an indented
+    /// file, that is the one that has lost its own.
+    fn first_misaligned(&self) -> Option<Range<usize>> {
+        let spaces = [' ', '\t'];
+        let is_misaligned = |span: &Range<usize>| {
+            let before_close = self.text[..span.end - 1].trim_end_matches(spaces);
+            span.len() > 1 && before_close.ends_with('\n') && {
+                let line = self.text[..span.start].rsplit('\n').next().unwrap_or_default();
+                span.end - 1 - before_close.len() < line.len() - line.trim_start_matches(spaces).len()
+            }
+        };
+        self.tree.containers().filter(is_misaligned).min_by_key(|span| span.end)
     }
 
     fn value(&mut self, token: Token<'a>, depth: usize) -> Parsed<()> {
@@ -210,8 +234,12 @@ impl<'a> Parser<'a> {
             }
             // Text that touches the value before it is more likely a stray quote than a new member.
             Token::Word(_) if self.previous.end == self.span.start => {
-                let help = Some("write a quote inside a string as `\\\"`");
-                return Err(Box::new(TextFault { help, ..*self.unexpected("`,`") }));
+                return Err(Box::new(TextFault { help: Some(INNER_QUOTE), ..*self.unexpected("`,`") }));
+            }
+            Token::Number(_)
+                if self.previous.end == self.span.start && self.text[self.previous.clone()].ends_with('0') =>
+            {
+                return Err(syntax(self.previous.start..self.span.end, "a number cannot start with 0", None));
             }
             _ => self.slip(self.previous.clone(), "a comma is missing after this")?,
         }
@@ -235,7 +263,15 @@ impl<'a> Parser<'a> {
         while let Some(token) = self.member(open, &Token::CloseBrace, members == 0)? {
             let key = match token {
                 Token::String(key) => key,
-                Token::Word(key) | Token::Number(key) => key.into(),
+                Token::Word(key) | Token::Number(key) if self.text[self.span.end..].trim_start().starts_with(':') => {
+                    key.into()
+                }
+                Token::Number(_) if self.previous.end == self.span.start => {
+                    return Err(Box::new(TextFault {
+                        help: Some("a fraction takes a point: `1.5`"),
+                        ..*self.unexpected("a key")
+                    }));
+                }
                 _ => return Err(self.unexpected("a key")),
             };
             self.string(key)?;

@@ -78,6 +78,13 @@ impl<'t> Tree<'t> {
         self.slots.len()
     }
 
+    /// The spans of all lists and objects. One that is still open is only its bracket.
+    pub(super) fn containers(&self) -> impl Iterator<Item = Range<usize>> {
+        let containers =
+            self.slots.iter().filter(|slot| matches!(slot.shape, Shape::List { .. } | Shape::Object { .. }));
+        containers.map(|slot| slot.start as usize..slot.end as usize)
+    }
+
     pub fn root(&self) -> Node<'_> {
         Node { tree: self, index: 0 }
     }

@@ -35,6 +35,7 @@ impl<'a> Checker<'a> {
             [.., Turn::Key(key)] => format!("`{key}`"),
             [.., Turn::Key(key), Turn::Index(_)] => format!("an item of `{key}`"),
             [] if let Some(Step::Key(key)) = self.base.0.last() => format!("`{key}`"),
+            [Turn::Index(_)] if let Some(Step::Key(key)) = self.base.0.last() => format!("an item of `{key}`"),
             [] => "the pack".to_owned(),
             _ => "this".to_owned(),
         }
