@@ -6,6 +6,7 @@ mod support;
 mod corpus;
 mod files;
 mod layouts;
+mod manual;
 mod round_trip;
 mod shapes;
 

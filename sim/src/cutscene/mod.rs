@@ -1,12 +1,5 @@
 //! Cutscenes.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+mod content;
 
-/// A scene in which actors walk and talk.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Cutscene {
-    /// The name that people see.
-    pub name: Option<String>,
-}
+pub use content::{Actor, Command, Cutscene, Length, Open};
