@@ -40,6 +40,7 @@ fn patterns() {
         "say a and go b\nsay c and go",
         r#"[{"text":"a and go b"},{"text":"c","on":true}]"#,
     );
+    reads(json!("shake {for:number?}{on? and go}"), "shake and go", r#"{"on":true}"#);
     reads(json!("{{{}}}"), "{x}", r#""x""#);
 }
 

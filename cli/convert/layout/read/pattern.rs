@@ -74,7 +74,15 @@ impl<'a> Reader<'a> {
                     if needed && rest.len() == text.len() {
                         return self.missed(text, expected);
                     }
-                    rest
+                    // Where a hole is empty, the blank before it is also the one that starts a flag.
+                    match later {
+                        [Token::Hole { .. }, Token::Flag { words, .. }, ..] | [Token::Flag { words, .. }, ..]
+                            if words.starts_with(' ') && rest.len() < text.len() && rest.starts_with(&words[1..]) =>
+                        {
+                            &text[text.len() - rest.len() - 1..]
+                        }
+                        _ => rest,
+                    }
                 }
                 Token::Flag { slot, words } => match text.strip_prefix(words.as_str()) {
                     Some(rest) => {
