@@ -12,10 +12,9 @@ use std::rc::Rc;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use jsonschema::paths::LocationSegment;
 use jsonschema::{JsonTypeSet, ValidationError};
-use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tiltyard_sim::fault::{ContentPath, Step};
-use tiltyard_sim::load::json::{self, Node};
+use tiltyard_sim::load::json::{self, Children, Node};
 
 use self::lookup::Lookup;
 use super::instance::repeated_items;
@@ -68,7 +67,7 @@ pub fn explain<'a, 'e>(
 struct Explainer<'s, 'a> {
     lookup: Lookup<'s>,
     root: Place<'a>,
-    children: Children<'a>,
+    children: Children,
 }
 
 impl<'a> Explainer<'_, 'a> {
@@ -90,7 +89,8 @@ impl<'a> Explainer<'_, 'a> {
             }
             Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
                 let known = self.lookup.keys_beside(error);
-                for (key, value) in unexpected.iter().filter_map(|key| self.children.member(at.node, key)) {
+                for value in unexpected.iter().filter_map(|key| self.children.member(at.node, key)) {
+                    let key = value.key();
                     // A key that a failed part of the schema describes counts as unevaluated too.
                     let list = if known.iter().any(|known| known == key) { &mut *doubtful } else { &mut *found };
                     list.push(at.has(Problem::Unknown { key, value, known: known.clone(), meant: None }));
@@ -108,7 +108,7 @@ impl<'a> Explainer<'_, 'a> {
             }
             Kind::PropertyNames { error: cause } => {
                 match cause.instance().as_str().and_then(|key| self.children.member(at.node, key)) {
-                    Some((key, value)) => wording::bad_key(key, value, cause),
+                    Some(value) => wording::bad_key(value.key(), value, cause),
                     None => wording::rule(error, at.node),
                 }
             }
@@ -129,16 +129,11 @@ impl<'a> Explainer<'_, 'a> {
     fn place(&mut self, error: &ValidationError<'_>) -> Place<'a> {
         let mut place = self.root.clone();
         for segment in error.instance_path().segments() {
-            let (node, step) = match segment {
-                LocationSegment::Index(index) if place.node.kind() == json::Kind::List => {
-                    (self.children.item(place.node, index), Step::Index(index))
-                }
-                key => {
-                    let key = key.to_string();
-                    (self.children.member(place.node, &key).map(|(_, value)| value), Step::Key(key))
-                }
+            let step = match segment {
+                LocationSegment::Index(index) if place.node.kind() == json::Kind::List => Step::Index(index),
+                key => Step::Key(key.to_string()),
             };
-            let Some(node) = node else { break };
+            let Some(node) = self.children.child(place.node, &step) else { break };
             (place.node, place.has_key) = (node, matches!(step, Step::Key(_)));
             place.path.0.push(step);
         }
@@ -165,31 +160,5 @@ impl<'a> Place<'a> {
             (true, true) => self.node.key_span(),
             (true, false) => span.start..span.start + 1,
         }
-    }
-}
-
-/// Finds children, indexing each large container once so that many faults in it cost no more than one.
-#[derive(Default)]
-struct Children<'a> {
-    items: FxHashMap<usize, Vec<Node<'a>>>,
-    members: FxHashMap<usize, FxHashMap<&'a str, Node<'a>>>,
-}
-
-impl<'a> Children<'a> {
-    const LARGE: usize = 32;
-
-    fn item(&mut self, list: Node<'a>, index: usize) -> Option<Node<'a>> {
-        if index < Self::LARGE {
-            return list.items().nth(index);
-        }
-        self.items.entry(list.address()).or_insert_with(|| list.items().collect()).get(index).copied()
-    }
-
-    fn member(&mut self, object: Node<'a>, key: &str) -> Option<(&'a str, Node<'a>)> {
-        if object.len() < Self::LARGE {
-            return object.members().find(|&(name, _)| name == key);
-        }
-        let members = self.members.entry(object.address()).or_insert_with(|| object.members().collect());
-        members.get_key_value(key).map(|(key, value)| (*key, *value))
     }
 }

@@ -1,11 +1,13 @@
 //! JSON text: its value, its faults, and where each part of it stands.
 
+mod children;
 mod outline;
 mod parse;
 mod tree;
 
 use std::ops::Range;
 
+pub use children::Children;
 pub use outline::Outline;
 pub use parse::{parse, parse_tree};
 pub use tree::{Items, Kind, Members, Node, Tree};

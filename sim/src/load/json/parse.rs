@@ -2,6 +2,7 @@
 //! reads on wherever the meaning is plain.
 
 use std::borrow::Cow;
+use std::mem::discriminant;
 use std::ops::Range;
 
 use jsonc_parser::Scanner;
@@ -77,6 +78,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(always)]
     fn next(&mut self) -> Parsed<Option<Token<'a>>> {
         loop {
             let gap = self.scanner.token_end();
@@ -96,6 +98,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The scanner skips every Unicode space, but JSON has only four.
+    #[inline(always)]
     fn check_spaces(&mut self, gap: Range<usize>) -> Parsed<()> {
         match self.text[gap.clone()].bytes().position(|byte| !matches!(byte, b' ' | b'\t' | b'\r' | b'\n')) {
             Some(at) => self.slip(gap.start + at..gap.start + at + 1, "this invisible character is not a plain space"),
@@ -103,6 +106,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[cold]
     fn unreadable(&self, error: &ParseError) -> Box<TextFault> {
         let span = error.range().start..error.range().end;
         let (message, help) = match (error.kind(), self.text[span.start..].chars().next()) {
@@ -134,6 +138,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Notes a fault that leaves the meaning plain.
+    #[cold]
     fn slip(&mut self, span: Range<usize>, message: &str) -> Parsed<()> {
         self.slips += 1;
         if self.slips == MAX_SYNTAX_FAULTS {
@@ -143,12 +148,14 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    #[cold]
     fn unexpected(&self, wanted: &str) -> Box<TextFault> {
         let found: String = self.text[self.span.clone()].chars().take(30).collect();
         syntax(self.span.clone(), format!("expected {wanted}, found `{found}`"), None)
     }
 
     /// The next token inside the bracket at `open`.
+    #[inline(always)]
     fn inside(&mut self, open: usize) -> Parsed<Token<'a>> {
         self.next()?.ok_or_else(|| {
             let (open, related) = match self.first_misaligned() {
@@ -202,6 +209,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn string(&mut self, text: Cow<'a, str>) -> Parsed<()> {
         self.tree.push_string(text, self.span.clone());
         match self.text.as_bytes()[self.span.start] {
@@ -211,16 +219,17 @@ impl<'a> Parser<'a> {
     }
 
     /// The first token of the next member, or `None` at the closing bracket.
+    #[inline(always)]
     fn member(&mut self, open: usize, close: &Token<'_>, is_first: bool) -> Parsed<Option<Token<'a>>> {
         let mut token = self.inside(open)?;
-        if token == *close {
+        if discriminant(&token) == discriminant(close) {
             return Ok(None);
         }
         match token {
             _ if is_first => {}
             Token::Comma => {
                 token = self.inside(open)?;
-                if token == *close {
+                if discriminant(&token) == discriminant(close) {
                     if self.dialect == Dialect::Strict {
                         self.slip(self.previous.clone(), "plain JSON has no comma after the last item")?;
                     }

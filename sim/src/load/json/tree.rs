@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 /// A parsed text. It copies only the strings that hold escapes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Tree<'t> {
     text: &'t str,
     /// Keys and values, in the order of the text.
@@ -57,7 +57,7 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     tree: &'a Tree<'a>,
-    index: usize,
+    pub(super) index: usize,
 }
 
 /// Up to this many keys are compared in pairs, which beats hashing them.
@@ -106,6 +106,11 @@ impl<'t> Tree<'t> {
     /// An empty tree for a parser to fill. The text is shorter than 4 GiB.
     pub(super) fn over(text: &'t str) -> Self {
         Self { text, slots: Vec::with_capacity(text.len() / 10 + 8), decoded: Vec::new() }
+    }
+
+    /// The same tree over a text that lives for another time.
+    pub(super) fn with_text(self, text: &str) -> Tree<'_> {
+        Tree { text, slots: self.slots, decoded: self.decoded }
     }
 
     /// Adds a value that is not a string, and returns its slot. A list or an object is open until [`Self::close`].
@@ -179,6 +184,10 @@ impl<'a> Node<'a> {
         &self.tree.slots[self.index]
     }
 
+    pub(super) fn at_slot(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
     /// The slot that follows this value and all inside it.
     #[inline]
     fn after(self) -> usize {
@@ -217,7 +226,12 @@ impl<'a> Node<'a> {
 
     /// Where its key stands, for a value that came from [`Self::members`] or [`Self::get`].
     pub fn key_span(self) -> Range<usize> {
-        Self { index: self.index - 1, ..self }.span()
+        self.at_slot(self.index - 1).span()
+    }
+
+    /// Its key, for such a value.
+    pub fn key(self) -> &'a str {
+        self.at_slot(self.index - 1).as_str().unwrap_or_default()
     }
 
     #[inline]
