@@ -9,7 +9,7 @@ To install the peers, from the scratch folder (`target/benches` by default):
     ln -s ../node_modules/@sourcemeta/jsonschema/build/github-releases/jsonschema-linux-x86_64 bin/jsonschema
 
 The last line picks the native program, without its Node wrapper. check-jsonschema is timed on the small files only,
-since it takes half a minute over a large one.
+since it takes half a minute over a large one, and Sourcemeta's is not timed on the large object, for the same reason.
 """
 
 import json
@@ -57,7 +57,7 @@ def run(bench: Bench) -> None:
     for job, schema_name, data_name, is_faulty in jobs:
         schema, data = folder / f"{schema_name}.schema.json", folder / data_name
         peers: dict[str, Command] = {}
-        if sourcemeta:
+        if sourcemeta and schema_name != "by-id":
             peers["Sourcemeta"] = [sourcemeta, "validate", schema, data]
         if ajv:
             # Without this it stops at the first fault.
