@@ -17,6 +17,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use self::content::Mapping;
+use super::plan::has_extension;
 use crate::diagnostics::{Diagnostic, Source};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -43,10 +44,6 @@ fn is_ldtk(source: &Source) -> bool {
 /// Whether this is a tileset, template or level, which is read through the map that names it.
 pub fn is_companion(path: &Path) -> bool {
     has_extension(path, &["tsx", "tsj", "tx", "tj", "ldtkl"])
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
 pub struct Converter {

@@ -1,5 +1,6 @@
 //! Writes the plain form, which is the same for every editor and encoding.
 
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::model::{Content, Fields, FieldsExt, Gid, Grid, Layer, Object, Project, Tiles, fields};
@@ -83,10 +84,11 @@ impl Writer {
     fn grid(&self, grid: &Grid) -> Fields {
         let mut all = fields(json!({"width": grid.width, "height": grid.height}));
         all.insert("rows".into(), rows(grid, |cell| Gid(cell).number()));
-        if grid.cells.iter().any(|&cell| Gid(cell).flips() != 0) {
-            let row = |row: &[u32]| row.iter().map(|&cell| self.flips(Gid(cell))).collect::<Value>();
-            all.insert("flips".into(), grid.cells.chunks(grid.width).map(row).collect());
+        let mut flips = IndexMap::<String, Vec<[i64; 2]>>::new();
+        for ([x, y], cell) in grid.filled().filter(|&(_, cell)| Gid(cell).flips() != 0) {
+            flips.entry(self.flips(Gid(cell))).or_default().push([x - grid.x, y - grid.y]);
         }
+        all.extend((!flips.is_empty()).then(|| ("flips".into(), json!(flips))));
         all
     }
 

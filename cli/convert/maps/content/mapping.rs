@@ -85,7 +85,11 @@ impl Mapping {
 
     /// `None` if no rule speaks of the tile, and `Some(None)` if it is ignored.
     pub fn symbol(&self, tile: &Tile<'_>) -> Option<Option<char>> {
-        self.rules.iter().find(|(pattern, _)| pattern.matches(tile)).map(|&(_, symbol)| symbol)
+        // Whatever is painted on a layer of walls is a wall. An IntGrid's layer is only its set of values.
+        let is_of_layer =
+            |pattern: &Pattern| matches!(pattern, Pattern::AllOf(name) if name == tile.layer && name != tile.set);
+        let of_layer = self.rules.iter().find(|(pattern, _)| is_of_layer(pattern));
+        of_layer.or_else(|| self.rules.iter().find(|(pattern, _)| pattern.matches(tile))).map(|&(_, symbol)| symbol)
     }
 }
 
@@ -138,7 +142,7 @@ impl Pattern {
             Self::Numbers(range) => range.contains(&tile.number),
             Self::InSet(set, ids) => set == tile.set && ids.contains(&tile.id),
             Self::Named(name) => tile.names.contains(&name.as_str()),
-            Self::AllOf(name) => name == tile.set || name == tile.layer,
+            Self::AllOf(name) => name == tile.set,
             Self::Any => true,
         }
     }

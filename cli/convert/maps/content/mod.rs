@@ -6,7 +6,7 @@ mod objects;
 mod outline;
 mod terrain;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 pub use self::mapping::Mapping;
@@ -80,7 +80,7 @@ fn flatten<'a>(layers: &'a [Layer], outer: &Leaf<'a>, into: &mut Vec<(&'a Layer,
 struct Ids {
     taken: FxHashSet<String>,
     /// The last number that each stem was given.
-    counts: rustc_hash::FxHashMap<String, usize>,
+    counts: FxHashMap<String, usize>,
 }
 
 impl Ids {

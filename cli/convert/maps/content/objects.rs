@@ -98,6 +98,11 @@ impl<'a> Placed<'a> {
         own.or(self.tile.map(|tile| tile.text("class"))).unwrap_or_default()
     }
 
+    /// Its name, if that says more than the id made from it.
+    fn title(&self) -> Option<&'a str> {
+        Some(self.object.fields.text("name")).filter(|&name| name != slug(name))
+    }
+
     /// Where a point, given from the top left of the object's box, is on the map.
     fn on_map(&self, point: Point) -> Point {
         let [x, y] = [0, 1].map(|axis| point[axis] - self.alignment[axis] * self.size[axis]);
@@ -154,7 +159,7 @@ impl<'a> Placed<'a> {
             return Err(fault(&self.object.at, "this unit is off the map"));
         }
         let kind = [self.class(), name].map(slug).into_iter().find(|kind| !kind.is_empty());
-        let mut unit = fields(json!({"id": null, "unit": kind, "side": null, "at": at}));
+        let mut unit = fields(json!({"id": null, "name": self.title(), "unit": kind, "side": null, "at": at}));
         unit.extend(defaults.clone());
         let mut unit = self.with_properties(unit, &PLACEMENT_KEYS);
         if let Some(key) = ["unit", "side"].into_iter().find(|key| unit.text(key).is_empty()) {
@@ -170,7 +175,7 @@ impl<'a> Placed<'a> {
 
     fn region(&self, ids: &mut Ids, work: &mut usize) -> Read<Value> {
         let name = self.object.fields.text("name");
-        let mut region = fields(json!({"id": null, "number": null}));
+        let mut region = fields(json!({"id": null, "name": self.title(), "number": null}));
         region.extend(outline::of_shape(self.board, &self.corners(), &self.object.at, work)?);
         let mut region = self.with_properties(region, &REGION_KEYS);
         let fallback = Some(self.class()).filter(|class| !class.is_empty()).unwrap_or("region");

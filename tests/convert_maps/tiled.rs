@@ -1,0 +1,181 @@
+//! Tiled's formats, to the plain form.
+
+use std::io::Read;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::read::{GzEncoder, ZlibEncoder};
+use insta::assert_snapshot;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+use serde_json::json;
+
+use crate::support::{Folder, run};
+use crate::{convert, layer, refusal, tmx};
+
+fn packed(compression: &str, bytes: &[u8]) -> String {
+    let mut out = Vec::new();
+    match compression {
+        "zlib" => drop(ZlibEncoder::new(bytes, Compression::fast()).read_to_end(&mut out)),
+        "gzip" => drop(GzEncoder::new(bytes, Compression::fast()).read_to_end(&mut out)),
+        "zstd" => out = compress_to_vec(bytes, CompressionLevel::Fastest),
+        _ => out = bytes.to_vec(),
+    }
+    BASE64_STANDARD.encode(out)
+}
+
+fn with_data(attributes: &str, data: &str) -> String {
+    tmx(2, 2, "", &format!(r#"<layer name="G" width="2" height="2"><data {attributes}>{data}</data></layer>"#))
+}
+
+#[test]
+fn the_sample_in_plain_form() {
+    assert_snapshot!(run(&["convert", "fixtures/maps/outpost.tmx"]).expect(0).stdout);
+}
+
+#[test]
+fn every_encoding_gives_the_same_cells() {
+    let cells = [1_u32, 0, 0xA000_0002, 0x4000_0103];
+    let bytes = cells.map(u32::to_le_bytes).concat();
+    let tmj = |mut layer: serde_json::Value| {
+        layer
+            .as_object_mut()
+            .unwrap()
+            .extend(json!({"type": "tilelayer", "name": "G", "width": 2, "height": 2}).as_object().unwrap().clone());
+        json!({"width": 2, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": [layer]}).to_string()
+    };
+    let mut files = vec![
+        ("m.tmx", with_data(r#"encoding="csv""#, "\r\n1,0,\r\n2684354562, 1073742083,\r\n")),
+        ("m.tmx", with_data("", r#"<tile gid="1"/><tile/><tile gid="2684354562"/><tile gid="1073742083"/>"#)),
+        ("m.json", tmj(json!({"data": cells}))),
+    ];
+    for compression in ["", "zlib", "gzip", "zstd"] {
+        let data = packed(compression, &bytes);
+        let attributes = format!(r#"encoding="base64" compression="{compression}""#);
+        files.push(("m.tmx", with_data(&attributes, &format!("\n   {data}\n  "))));
+        files.push(("m.tmj", tmj(json!({"encoding": "base64", "compression": compression, "data": data}))));
+    }
+    for (name, text) in files {
+        let expected = json!({
+            "type": "tiles", "name": "G", "visible": true, "opacity": 1, "width": 2, "height": 2,
+            "rows": [[1, 0], [2, 259]], "flips": {"hd": [[0, 1]], "v": [[1, 1]]},
+        });
+        assert_eq!(convert(&[(name, &text)])["maps"][0]["layers"][0], expected, "{text}");
+    }
+}
+
+#[test]
+fn hex_maps_turn_their_tiles() {
+    let map = tmx(2, 1, r#"orientation="hexagonal""#, &layer("G", 2, 1, "536870913,2415919105"));
+    assert_eq!(convert(&[("m.tmx", &map)])["maps"][0]["layers"][0]["flips"], json!({"r": [[0, 0]], "hrr": [[1, 0]]}));
+}
+
+#[test]
+fn xml_and_json_give_the_same_text() {
+    let xml = r##"<!DOCTYPE map SYSTEM "map.dtd">
+      <map version="1.10" width="1" height="1" tilewidth="16" tileheight="16" infinite="1" class="007">
+       <properties>
+        <property name="note">two
+lines</property>
+        <property name="tint" type="color" value="#ff00ff00"/>
+        <property name="boss" type="class" propertytype="Boss"><properties><property name="hp" type="int" value="9"/></properties></property>
+       </properties>
+       <tileset firstgid="1" name="12" tilewidth="16" tileheight="16"><tileoffset x="0" y="4"/>
+        <image source="a.png" trans="ff00ff" width="16" height="16"/>
+        <tile id="0" type="wall"><objectgroup draworder="index"><object id="1" x="1" y="2" width="3" height="4"/></objectgroup></tile>
+        <wangsets><wangset name="w" type="corner" tile="-1"><wangcolor name="c" color="#ff0000"/><wangtile tileid="0" wangid="0,1"/></wangset></wangsets>
+       </tileset>
+       <group id="1" name="All" offsetx="2.5" visible="0">
+        <imagelayer id="2" name="Sky" repeatx="1"><image source="sky.png"/></imagelayer>
+        <layer id="3" name="G" width="1" height="1"><data encoding="csv"><chunk x="-2" y="4" width="2" height="1">0,2147483649</chunk></data></layer>
+        <objectgroup id="4" name="O">
+         <object id="1" class="sign" x="1" y="2"><text wrap="1">Hi &amp; bye</text></object>
+         <object id="2" x="1" y="2" rotation="45"><polyline points="0,0 4,-2.5"/></object>
+         <object id="3" x="1" y="2" width="3" height="3"><ellipse/></object>
+        </objectgroup>
+       </group>
+      </map>"##;
+    let json = r##"{"type": "map", "version": "1.10", "compressionlevel": -1, "class": "007", "infinite": true,
+      "height": 1, "width": 1, "tileheight": 16, "tilewidth": 16, "orientation": "orthogonal",
+      "properties": [{"name": "note", "type": "string", "value": "two\nlines"}, {"name": "tint", "type": "color", "value": "#ff00ff00"},
+        {"name": "boss", "type": "class", "propertytype": "Boss", "value": {"hp": 9}}],
+      "tilesets": [{"firstgid": 1, "name": "12", "tilewidth": 16, "tileheight": 16, "tileoffset": {"x": 0, "y": 4}, "margin": 0, "spacing": 0,
+        "image": "a.png", "imagewidth": 16, "imageheight": 16, "transparentcolor": "#ff00ff",
+        "tiles": [{"id": 0, "type": "wall", "objectgroup": {"type": "objectgroup", "draworder": "index", "x": 0, "y": 0,
+          "objects": [{"id": 1, "x": 1, "y": 2, "width": 3, "height": 4}]}}],
+        "wangsets": [{"colors": [{"color": "#ff0000", "name": "c"}], "name": "w", "tile": -1, "type": "corner", "wangtiles": [{"tileid": 0, "wangid": [0, 1]}]}]}],
+      "layers": [{"type": "group", "id": 1, "name": "All", "offsetx": 2.5, "visible": false, "opacity": 1, "x": 0, "y": 0, "layers": [
+        {"type": "imagelayer", "id": 2, "name": "Sky", "repeatx": true, "image": "sky.png"},
+        {"type": "tilelayer", "id": 3, "name": "G", "startx": -2, "starty": 4, "width": 2, "height": 1,
+         "chunks": [{"x": -2, "y": 4, "width": 2, "height": 1, "data": [0, 2147483649]}]},
+        {"type": "objectgroup", "id": 4, "name": "O", "draworder": "topdown", "objects": [
+          {"id": 1, "type": "sign", "x": 1, "y": 2, "text": {"text": "Hi & bye", "wrap": true}},
+          {"id": 2, "type": "", "x": 1, "y": 2, "rotation": 45, "polyline": [{"x": 0, "y": 0}, {"x": 4, "y": -2.5}]},
+          {"id": 3, "x": 1, "y": 2, "width": 3, "height": 3, "ellipse": true}]}]}]}"##;
+    let text = crate::attempt(&[("m.tmx", xml)]).expect(0).stdout;
+    assert_eq!(text, crate::attempt(&[("m.tmj", json)]).expect(0).stdout);
+    assert_snapshot!(text);
+}
+
+#[test]
+fn a_templates_tile_takes_the_maps_numbering() {
+    let objects = r#"<objectgroup><object template="kit/a.tx"/><object template="kit\b.tj" name="own"/></objectgroup>"#;
+    let tilesets = r#"<tileset firstgid="1" name="own" tilecount="4"/><tileset firstgid="5" source="art/a.tsx"/>"#;
+    let plain = convert(&[
+        ("m.tmx", &tmx(1, 1, "", &format!("{tilesets}{objects}"))),
+        ("art/a.tsx", r#"<tileset name="a" tilecount="10"><image source="../png/a.png"/></tileset>"#),
+        ("art/b.tsj", r#"{"name": "b", "tilecount": 3}"#),
+        ("kit/a.tx", r#"<template><tileset firstgid="1" source="../art/a.tsx"/><object gid="2147483651"/></template>"#),
+        (
+            "kit/b.tj",
+            r#"{"tileset": {"firstgid": 1, "source": "../art/b.tsj"}, "object": {"gid": 2, "name": "kit", "width": 8}}"#,
+        ),
+    ]);
+    let [a, b] = [0, 1].map(|index| &plain["maps"][0]["layers"][0]["objects"][index]);
+    assert_eq!(json!([a["gid"], a["flip"], b["gid"], b["name"], b["width"]]), json!([7, "h", 16, "own", 8]));
+    assert_eq!(json!([plain["tilesets"][1]["image"], plain["tilesets"][2]["firstgid"]]), json!(["png/a.png", 15]));
+}
+
+#[test]
+fn a_map_saved_on_windows_reads_the_same() {
+    let clean =
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", tmx(1, 2, "", &layer("Forêt", 1, 2, "\n1,\n2\n")));
+    let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    for bytes in [marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into_bytes()] {
+        let folder = Folder::with(&[]);
+        folder.write("m.TMX", bytes);
+        assert_eq!(folder.run(&["convert", "m.TMX"]).expect(0).json(), convert(&[("m.tmx", &clean)]));
+    }
+}
+
+#[test]
+fn a_layer_is_never_inflated_past_its_size() {
+    for compression in ["zlib", "gzip", "zstd"] {
+        let bomb = with_data(
+            &format!(r#"encoding="base64" compression="{compression}""#),
+            &packed(compression, &[0; 1 << 18]),
+        );
+        assert!(refusal(&[("m.tmx", &bomb)]).contains("more than the 4 cells"));
+    }
+    assert!(refusal(&[("m.tmx", &tmx(1, 1, "", &layer("G", 1 << 31, 1 << 31, "1")))]).contains("too-large"));
+}
+
+#[test]
+fn damage_is_named_and_placed() {
+    let maps = [
+        with_data(r#"encoding="csv""#, "1,2,\n3"),
+        with_data(r#"encoding="csv""#, "1,2,\n3,-4"),
+        with_data(r#"encoding="base64""#, "@@@"),
+        with_data(r#"encoding="base64" compression="zlib""#, "AAAA"),
+        with_data(r#"encoding="base64" compression="lz4""#, "AAAA"),
+        tmx(1, 1, "", "\n<tileset firstgid=\"1\" source=\"gone.tsx\"/>"),
+        tmx(1, 1, "", "\n<objectgroup><object x=\"1,5\"/></objectgroup>"),
+        tmx(1, 1, "", "\n<layer></map>"),
+        tmx(1, 1, "", &("<group>".repeat(100_000) + &"</group>".repeat(100_000))),
+        "<map>\n<layer>".into(),
+        "<map/>".into(),
+        "<tileset/>".into(),
+        r#"<!DOCTYPE map [<!ENTITY a "aaaa">]><map/>"#.into(),
+        r#"{"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [{"type": "tilelayer", "data": [1.5]}]}"#.into(),
+    ];
+    assert_snapshot!(maps.map(|map| refusal(&[("m.tmx", &map)])).concat());
+}
