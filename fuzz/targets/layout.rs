@@ -10,11 +10,14 @@ mod convert {
 }
 
 use convert::layout::{self, Document, Program};
+use libfuzzer_sys::{Corpus, fuzz_target};
 use serde::de::IgnoredAny;
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+fuzz_target!(|input: &str| -> Corpus {
     if let Some((json, text)) = input.split_once('\x0c') {
-        if let Some(program) = serde_json::from_str(json).ok().and_then(|layout| layout::compile(&layout).ok()) {
+        // Inputs that only explore the JSON parser would crowd out the rest.
+        let Ok(layout) = serde_json::from_str(json) else { return Corpus::Reject };
+        if let Ok(program) = layout::compile(&layout) {
             read(&program, text);
         }
     } else if let Ok(mut inferred) = layout::infer(input, input.len() % 5 == 0) {
@@ -25,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
             assert_eq!(read(&printed, input).map(|(_, json)| json), Some(json), "the printed layout reads the same");
         }
     }
+    Corpus::Keep
 });
 
 fn read<'a>(program: &'a Program, text: &'a str) -> Option<(Document<'a>, String)> {
