@@ -30,7 +30,7 @@ impl Separator {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &str) -> Option<Range<usize>> {
         let bytes = text.as_bytes();
         let run = |start: usize| start..start + bytes[start..].iter().take_while(|&&byte| is_blank(byte)).count();
@@ -86,7 +86,7 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 /// Most cells and keys are too short to repay the start of a vector search.
-#[inline]
+#[inline(always)]
 pub fn find_byte(wanted: u8, bytes: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::from_ne_bytes([1; 8]);
     let Some((head, tail)) = bytes.split_first_chunk() else {
@@ -196,7 +196,7 @@ impl<'t, 's> Cells<'t, 's> {
 impl<'t> Iterator for Cells<'t, '_> {
     type Item = Cell<'t>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Cell<'t>> {
         let rest = self.text.get(self.start..self.end)?;
         if self.quotes

@@ -185,7 +185,7 @@ impl<'t> Marks<'t> {
 }
 
 /// Without the blanks around it, even the no-break spaces that come with text from a web page.
-#[inline]
+#[inline(always)]
 pub fn trimmed(text: &str) -> &str {
     let text = text.trim_ascii();
     match text.as_bytes() {

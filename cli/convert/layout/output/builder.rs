@@ -105,7 +105,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The column of all the values of a key that the layout does not list.
-    #[inline]
+    #[inline(always)]
     pub fn column_of(&mut self, key: Key) -> usize {
         let column = self.layout_columns + key as usize;
         if column >= self.columns.len() {
@@ -114,7 +114,7 @@ impl<'a> Builder<'a> {
         column
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn auto(&mut self, index: usize, text: &str, decimal_comma: bool) {
         let old = self.columns[index];
         if text.is_empty() {
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
         self.tape.auto(index, text);
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, index: usize, column: Column) {
         if self.columns[index] != column {
             self.history.push((index, std::mem::replace(&mut self.columns[index], column)));
@@ -139,7 +139,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Starts a member of the open object, whose value is what goes on the tape next. `at` is its place in the source.
-    #[inline]
+    #[inline(always)]
     pub fn member(&mut self, slot: &'a Slot, found: Key, at: usize) {
         let start = self.tape.end();
         let key = if let Step::Key(key) = slot.path[0] { key } else { found };

@@ -218,13 +218,25 @@ impl Printer {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_string(text: &[u8], out: &mut Vec<u8>) {
-    // With no early exit, the test is vectorised.
-    if text.iter().fold(false, |any, &byte| any | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+    if needs_escapes(text) {
         return serde_json::to_writer(out, &String::from_utf8_lossy(text)).expect("a Vec takes any bytes");
     }
     out.push(b'"');
     out.extend_from_slice(text);
     out.push(b'"');
+}
+
+#[inline(always)]
+fn needs_escapes(text: &[u8]) -> bool {
+    // At a fixed length and with no early exit, the test is a few vector instructions.
+    fn any<const N: usize>(bytes: &[u8; N]) -> bool {
+        bytes.iter().fold(false, |any, &byte| any | (byte < b' ') | (byte == b'"') | (byte == b'\\'))
+    }
+    match (text.last_chunk::<16>(), text.first_chunk::<8>().zip(text.last_chunk::<8>())) {
+        (Some(last), _) => any(last) || text.as_chunks::<16>().0.iter().any(any),
+        (_, Some((first, last))) => any(first) | any(last),
+        _ => text.iter().any(|&byte| any(&[byte])),
+    }
 }

@@ -87,7 +87,7 @@ impl<'t> Tape<'t> {
         self.bytes.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn head(&mut self, tag: u8, number: usize) {
         self.bytes.push(tag << 4 | number.min(LONG) as u8);
         if let Some(mut rest) = number.checked_sub(LONG) {
@@ -114,7 +114,7 @@ impl<'t> Tape<'t> {
         self.inline(digits);
     }
 
-    #[inline]
+    #[inline(always)]
     fn inline(&mut self, bytes: &[u8]) {
         match *bytes {
             [one] => self.bytes.push(one),
@@ -123,7 +123,7 @@ impl<'t> Tape<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text(&mut self, text: &str) {
         match span_in(self.source, text).and_then(|span| u32::try_from(span.start).ok()) {
             Some(start) if text.len() > 2 => {
@@ -137,7 +137,7 @@ impl<'t> Tape<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn auto(&mut self, column: usize, text: &str) {
         self.head(AUTO, column);
         self.text(text);
@@ -153,7 +153,7 @@ impl<'t> Tape<'t> {
         self.head(CLOSE, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self, key: Key) {
         self.head(KEY, key as usize);
     }

@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn keyed_value(&mut self, target: Target<'a>, input: Input<'_>) -> Fit {
         let (key, others) = match target {
             Target::Known(_, member) => return self.member(member, input),

@@ -345,7 +345,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Runs `read` on a cell's text.
-    #[inline]
+    #[inline(always)]
     fn in_cell(&mut self, cell: Cell<'_>, read: impl FnOnce(&mut Self, Input<'_>) -> Fit) -> Fit {
         let unescaped;
         let mut input = Input::Text(cell.text);
@@ -387,7 +387,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Runs `read`, and if it does not fit, reports that and carries on without its result.
-    #[inline]
+    #[inline(always)]
     fn recovering(&mut self, read: impl FnOnce(&mut Self) -> Fit) -> Fit {
         let before = self.out.checkpoint();
         if read(self).is_err() {
