@@ -8,6 +8,8 @@ use jsonschema_value::LazyInstance;
 use serde_json::{Number, Value};
 use tiltyard_sim::load::json::{Items, Kind, Members, Node, Tree};
 
+use super::allowance::{self, Bounded};
+
 /// Up to this many strings are compared in pairs, which beats hashing them.
 const FEW: usize = 8;
 
@@ -90,7 +92,7 @@ impl<'a> json::Node<'a, InPlace> for Node<'a> {
     /// Messages are made from nodes, so an error needs no copy of its instance, which may be the whole file. The
     /// exception is a key that fails `propertyNames`, which only its error names.
     fn lazy_value(&self) -> LazyInstance<'a> {
-        LazyInstance::Ready(Cow::Owned(self.as_str().map_or(Value::Null, Value::from)))
+        LazyInstance::Ready(Cow::Owned(allowance::spend(self.as_str().map_or(Value::Null, Value::from))))
     }
 
     fn identity(&self) -> Option<NodeIdentity> {
@@ -101,31 +103,31 @@ impl<'a> json::Node<'a, InPlace> for Node<'a> {
 impl<'a> json::Object<'a, InPlace> for Node<'a> {
     type Node = Self;
     type MemberName = &'a str;
-    type MembersIter = Members<'a>;
+    type MembersIter = Bounded<Members<'a>>;
 
     fn len(&self) -> usize {
         Node::len(*self)
     }
 
     fn get(&self, key: &Box<str>) -> Option<Self> {
-        Node::get(*self, key)
+        Node::get(*self, key).filter(|_| !allowance::is_spent())
     }
 
-    fn members(&self) -> Members<'a> {
-        Node::members(*self)
+    fn members(&self) -> Self::MembersIter {
+        Bounded(Node::members(*self))
     }
 }
 
 impl<'a> json::Array<'a, InPlace> for Node<'a> {
     type Node = Self;
-    type ElementsIter = Items<'a>;
+    type ElementsIter = Bounded<Items<'a>>;
 
     fn len(&self) -> usize {
         Node::len(*self)
     }
 
-    fn elements(&self) -> Items<'a> {
-        self.items()
+    fn elements(&self) -> Self::ElementsIter {
+        Bounded(self.items())
     }
 
     fn is_unique(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Checks any game's JSON against JSON Schemas and against declarations that span files.
 
+mod allowance;
 mod assets;
 mod batch;
 mod explain;

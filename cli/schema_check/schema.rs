@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use tiltyard_sim::fault::{ContentPath, Fault, Part, Step};
 use tiltyard_sim::load::json::Node;
 
+use super::allowance;
 use super::explain::{self, Finding};
 use super::instance::InPlace;
 use super::limits::MAX_SCHEMA_BYTES;
@@ -108,7 +109,8 @@ impl Schema {
         if self.validator.is_valid(root) {
             return Vec::new();
         }
-        explain::explain(self, root, path, self.validator.iter_errors(root))
+        let (errors, is_cut_short) = allowance::within(root.span().len(), || self.validator.iter_errors(root));
+        explain::explain(self, root, path, errors.collect(), is_cut_short)
     }
 }
 

@@ -172,3 +172,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_fault_under_many_recursive_choices_is_still_found() {
+    let form = |op| json!({"type": "object", "properties": {"op": {"const": op}, "of": {"$ref": "#"}}});
+    let schema = json!({"oneOf": [{"type": "number"}, form("neg"), form("abs"), form("floor")]});
+    let deep = (0..30).fold(json!("x"), |inner, _| json!({"op": "abs", "of": inner}));
+    let report = judged(&schema.to_string(), &[&deep.to_string()]);
+    let faults: Vec<_> = report.lines().skip(1).collect();
+    assert!(
+        matches!(faults[..], [cut, real] if cut.contains("too-large") && real.contains("must be a number or an object"))
+    );
+}

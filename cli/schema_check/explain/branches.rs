@@ -1,10 +1,13 @@
 //! Works out which branch of a `oneOf` or `anyOf` was meant.
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 use jsonschema::JsonTypeSet;
 use serde_json::Value;
 use tiltyard_sim::fault::closest;
 
-use super::{Finding, Place, Problem};
+use super::{Choices, Finding, Place, Problem};
 
 /// What is wrong with a value, were this the branch that it was meant for.
 type Branch<'a> = Vec<Finding<'a>>;
@@ -42,14 +45,21 @@ fn is_expected_at(finding: &Finding<'_>, depth: usize) -> bool {
 
 /// Everything that any of these findings would accept.
 fn any_of<'f, 'a: 'f>(findings: impl Iterator<Item = &'f Finding<'a>>) -> Problem<'a> {
-    let (mut all_types, mut all_values) = (JsonTypeSet::empty(), indexmap::IndexSet::<&Value>::new());
+    let (mut all_types, mut lists) = (JsonTypeSet::empty(), Vec::new());
     for finding in findings {
         if let Problem::Expected { types, values } = &finding.problem {
             all_types = types.iter().fold(all_types, JsonTypeSet::insert);
-            all_values.extend(values);
+            lists.extend(Some(values).filter(|values| !values.is_empty()));
         }
     }
-    Problem::Expected { types: all_types, values: all_values.into_iter().cloned().collect() }
+    let values = match lists[..] {
+        [only] => only.clone(),
+        _ => {
+            let distinct: IndexSet<_> = lists.iter().flat_map(|list| list.iter()).collect();
+            Choices(Arc::new(distinct.into_iter().cloned().collect()))
+        }
+    };
+    Problem::Expected { types: all_types, values }
 }
 
 /// The choices that a finding offers for a direct child of the value at `depth`.
@@ -124,7 +134,7 @@ fn of_equals(mut branches: Vec<Branch<'_>>, depth: usize) -> Vec<Finding<'_>> {
     if let Some(alternatives) = alternatives
         && let Problem::Missing { keys, .. } = &mut first[alternatives[0].0].problem
     {
-        let all: indexmap::IndexSet<_> = alternatives.into_iter().flat_map(|(_, keys)| keys).collect();
+        let all: IndexSet<_> = alternatives.into_iter().flat_map(|(_, keys)| keys).collect();
         *keys = all.into_iter().collect();
     }
     first

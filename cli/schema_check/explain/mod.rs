@@ -6,18 +6,21 @@ mod merge;
 mod wording;
 
 use std::borrow::Borrow;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use jsonschema::paths::LocationSegment;
 use jsonschema::{JsonTypeSet, ValidationError};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tiltyard_sim::fault::{ContentPath, Step};
 use tiltyard_sim::load::json::{self, Children, Node};
 
 use self::lookup::Lookup;
+use super::allowance;
 use super::instance::repeated_items;
+use super::limits::{MAX_ERRORS, MAX_SUGGESTION_WORK};
 use super::schema::Schema;
 
 /// One mistake in a value.
@@ -25,6 +28,8 @@ use super::schema::Schema;
 pub struct Finding<'a> {
     at: Place<'a>,
     problem: Problem<'a>,
+    /// Whether a search for what was meant is worth its time.
+    may_suggest: bool,
 }
 
 #[derive(Clone)]
@@ -38,7 +43,7 @@ struct Place<'a> {
 #[derive(Clone)]
 enum Problem<'a> {
     /// The value has none of these types, and is none of these values.
-    Expected { types: JsonTypeSet, values: Vec<Value> },
+    Expected { types: JsonTypeSet, values: Choices },
     /// The object needs one of these keys.
     Missing { keys: Vec<String>, known: Keys, condition: Keys },
     /// The object may not have this member.
@@ -49,19 +54,63 @@ enum Problem<'a> {
     Repeats { index: usize, first: Node<'a> },
     /// Any other rule, as the words that follow the value's name.
     Breaks { rule: String },
+    /// The value has more faults than are listed.
+    Unlisted,
+}
+
+/// A list of values, which may be long and is shared with the schema.
+#[derive(Clone, Default)]
+struct Choices(Arc<Value>);
+
+impl Deref for Choices {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        self.0.as_array().map_or(&[], Vec::as_slice)
+    }
 }
 
 /// Keys that a schema describes.
 type Keys = Rc<[String]>;
 
-pub fn explain<'a, 'e>(
+pub fn explain<'a>(
     schema: &Schema,
     root: Node<'a>,
     path: &ContentPath,
-    errors: impl IntoIterator<Item = ValidationError<'e>>,
+    mut errors: Vec<ValidationError<'_>>,
+    is_cut_short: bool,
 ) -> Vec<Finding<'a>> {
     let root = Place { node: root, path: path.clone(), has_key: false };
-    Explainer { lookup: Lookup::new(schema), root, children: Children::default() }.findings(errors)
+    let mut explainer = Explainer { lookup: Lookup::new(schema), root, children: Children::default() };
+    let mut last = None;
+    if is_cut_short {
+        errors.truncate(errors.iter().position(allowance::is_late).unwrap_or(errors.len()));
+        last = errors.pop_if(|error| branches_of(error).is_some());
+    }
+    let mut findings = explainer.findings(errors);
+    findings.extend(explainer.findings(last.as_ref().and_then(finished_part)));
+    findings.extend(is_cut_short.then(|| explainer.root.has(Problem::Unlisted)));
+    let mut work = 0;
+    for finding in &mut findings {
+        work += finding.problem.candidates();
+        finding.may_suggest = work <= MAX_SUGGESTION_WORK;
+    }
+    findings
+}
+
+fn branches_of<'r>(error: &'r ValidationError<'_>) -> Option<&'r [Vec<ValidationError<'static>>]> {
+    match error.kind() {
+        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => Some(context),
+        _ => None,
+    }
+}
+
+/// The outermost choice whose branches were all tried, inside one that was cut short.
+fn finished_part<'r>(unfinished: &'r ValidationError<'_>) -> Option<&'r ValidationError<'static>> {
+    let timely = branches_of(unfinished)?.iter().flatten().take_while(|error| !allowance::is_late(error));
+    let timely: Vec<_> = timely.collect();
+    let (last, finished) = timely.split_last()?;
+    finished.iter().copied().find(|error| branches_of(error).is_some()).or_else(|| finished_part(last))
 }
 
 struct Explainer<'s, 'a> {
@@ -102,9 +151,11 @@ impl<'a> Explainer<'_, 'a> {
                 let items: Vec<_> = at.node.items().collect();
                 let repeat = |(index, first): (usize, usize)| {
                     let at = Place { node: items[index], path: at.path.index(index), has_key: false };
-                    Finding { at, problem: Problem::Repeats { index: first, first: items[first] } }
+                    at.has(Problem::Repeats { index: first, first: items[first] })
                 };
-                return found.extend(repeated_items(at.node).into_iter().map(repeat));
+                let mut repeats = repeated_items(at.node);
+                repeats.sort_unstable();
+                return found.extend(repeats.into_iter().take(MAX_ERRORS).map(repeat));
             }
             Kind::PropertyNames { error: cause } => {
                 match cause.instance().as_str().and_then(|key| self.children.member(at.node, key)) {
@@ -117,13 +168,17 @@ impl<'a> Explainer<'_, 'a> {
                 known: self.lookup.keys_beside(error),
                 condition: self.lookup.condition_of(error),
             },
-            Kind::Type { kind: TypeKind::Single(one) } => Problem::Expected { types: (*one).into(), values: vec![] },
-            Kind::Type { kind: TypeKind::Multiple(types) } => Problem::Expected { types: *types, values: vec![] },
-            Kind::Constant { expected_value } => Problem::one_of(vec![Value::clone(expected_value)]),
-            Kind::Enum { options } => Problem::one_of(options.as_array().cloned().unwrap_or_default()),
+            Kind::Type { kind: TypeKind::Single(one) } => {
+                Problem::Expected { types: (*one).into(), values: Choices::default() }
+            }
+            Kind::Type { kind: TypeKind::Multiple(types) } => {
+                Problem::Expected { types: *types, values: Choices::default() }
+            }
+            Kind::Constant { expected_value } => Problem::one_of(Arc::new(json!([**expected_value]))),
+            Kind::Enum { options } => Problem::one_of(Arc::clone(options)),
             _ => wording::rule(error, at.node),
         };
-        found.push(Finding { at, problem });
+        found.push(Finding { at, problem, may_suggest: true });
     }
 
     fn place(&mut self, error: &ValidationError<'_>) -> Place<'a> {
@@ -142,14 +197,23 @@ impl<'a> Explainer<'_, 'a> {
 }
 
 impl Problem<'_> {
-    fn one_of(values: Vec<Value>) -> Self {
-        Self::Expected { types: JsonTypeSet::empty(), values }
+    fn one_of(list: Arc<Value>) -> Self {
+        Self::Expected { types: JsonTypeSet::empty(), values: Choices(list) }
+    }
+
+    /// How many names a suggestion would be sought among.
+    fn candidates(&self) -> usize {
+        match self {
+            Self::Expected { values, .. } => values.len(),
+            Self::Unknown { known, meant: None, .. } => known.len(),
+            _ => 0,
+        }
     }
 }
 
 impl<'a> Place<'a> {
     fn has(&self, problem: Problem<'a>) -> Finding<'a> {
-        Finding { at: self.clone(), problem }
+        Finding { at: self.clone(), problem, may_suggest: true }
     }
 
     /// A span that stands for the value without covering all of a large one.

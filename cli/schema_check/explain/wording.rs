@@ -51,17 +51,21 @@ impl Finding<'_> {
             Problem::Expected { types, values } => {
                 let code = if values.is_empty() { "wrong-type" } else { "unknown-value" };
                 let message = format!("{name} must be {}, not {}", expectation(*types, values), found(node));
-                (code, message, suggestion(node, *types, values))
+                (code, message, self.may_suggest.then(|| suggestion(node, *types, values)).flatten())
             }
             Problem::Missing { keys, .. } => {
                 ("missing-key", format!("missing key {}{inside}", either(keys.iter().map(|key| quoted(key)))), None)
             }
             Problem::Unknown { key, known, meant, .. } => {
-                let known = || known.iter().map(String::as_str).filter(|known| known != key);
-                let absent = known().filter(|known| node.len() > 100 || node.get(known).is_none());
-                let help = (meant.as_ref().map(|meant| format!("did you mean `{meant}`?")))
-                    .or_else(|| did_you_mean(key, absent))
-                    .or_else(|| known().next().map(|_| format!("expected {}", either(known().map(quoted)))));
+                let guess = || {
+                    let others: Vec<_> = known.iter().map(String::as_str).filter(|known| known != key).collect();
+                    let is_absent = |known: &&str| node.len() > LISTED * 10 || node.get(known).is_none();
+                    let list = || format!("expected {}", either(others.iter().copied().map(quoted)));
+                    did_you_mean(key, others.iter().copied().filter(is_absent))
+                        .or_else(|| others.first().map(|_| list()))
+                };
+                let help = meant.as_ref().map(|meant| format!("did you mean `{meant}`?"));
+                let help = help.or_else(|| self.may_suggest.then(guess).flatten());
                 ("unknown-key", format!("unknown key {}{inside}", quoted(key)), help)
             }
             Problem::BadKey { key, rule, help, .. } => {
@@ -71,6 +75,10 @@ impl Finding<'_> {
                 ("schema-rule", format!("{name} repeats item {index}, but each item must be different"), None)
             }
             Problem::Breaks { rule } => ("schema-rule", format!("{name} {rule}"), None),
+            Problem::Unlisted => {
+                let message = "there are too many faults, or they lie too deep, for all of them to be listed";
+                ("too-large", message.into(), Some("fix those that are shown, and check again".into()))
+            }
         }
     }
 }
@@ -183,10 +191,10 @@ fn expectation(types: JsonTypeSet, values: &[Value]) -> String {
     either(values.iter().map(shown).chain(types.iter().map(|kind| type_name(kind).to_owned())))
 }
 
-/// "a, b or c".
+/// "a, b or c", from choices whose number is known.
 fn either(mut choices: impl Iterator<Item = String>) -> String {
     let mut listed: Vec<_> = choices.by_ref().take(LISTED).collect();
-    let last = match choices.count() {
+    let last = match choices.size_hint().0 {
         0 => listed.pop().unwrap_or_else(|| "absent".into()),
         more => format!("{more} more"),
     };
