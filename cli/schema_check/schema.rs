@@ -21,6 +21,8 @@ use crate::diagnostics::Source;
 use crate::json::{self, Dialect, Spans};
 use crate::{files, paths};
 
+const LATEST_DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
+
 /// A JSON Schema, compiled.
 pub struct Schema {
     validator: Validator<InPlace>,
@@ -142,19 +144,30 @@ fn describe(error: &ValidationError<'_>, source: &Arc<Source>, files: &[PathBuf]
         }
         ValidationErrorKind::Referencing(cause) => anyhow!("{}: {cause}", source.name()),
         _ => {
-            // The error does not say which file it is in.
-            let place = |file: &PathBuf| {
-                let (source, contents) = read(file, None).ok()?;
-                let pointer = [error.instance_path(), error.schema_path()]
-                    .into_iter()
-                    .find(|pointer| contents.pointer(pointer.as_str()) == Some(error.instance()))?;
-                let path: Vec<_> = pointer.segments().map(|step| Step::Key(step.to_string())).collect();
-                Some(Spans::new(&source).locate(&path, &Part::Value).to_string())
-            };
-            let place = files.iter().find_map(place).unwrap_or_else(|| source.name());
-            anyhow!("{place}: this is not valid in a schema: {error}")
+            let placed = files.iter().find_map(|file| invalid_part(error, file));
+            let (place, cause) = placed.unwrap_or_else(|| (source.name(), error.to_string()));
+            anyhow!("{place}: this is not valid in a schema: {cause}")
         }
     }
+}
+
+/// The place and the cause, if the error, which does not say which file it is in, is about this one.
+fn invalid_part(error: &ValidationError<'_>, file: &Path) -> Option<(String, String)> {
+    let (source, contents) = read(file, None).ok()?;
+    let pointer = [error.instance_path(), error.schema_path()]
+        .into_iter()
+        .find(|pointer| contents.pointer(pointer.as_str()) == Some(error.instance()))?;
+    let path: Vec<_> = pointer.segments().map(|step| Step::Key(step.to_string())).collect();
+    let mut spans = Spans::new(&source);
+    let at = spans.locate(&path, &Part::Value);
+    // The draft's own schema is full of choices, which our messages see through.
+    let draft = Schema::of_draft(contents["$schema"].as_str().unwrap_or(LATEST_DRAFT));
+    let precise = draft.into_iter().flat_map(|draft| draft.faults(&contents)).find_map(|fault| {
+        let place = spans.locate(&fault.path.0, &fault.part);
+        let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
+        at.span.contains(&place.span.start).then(|| (place.to_string(), fault.message + &help))
+    });
+    precise.or_else(|| Some((at.to_string(), error.to_string())))
 }
 
 fn id_of(schema: &Value) -> Option<&str> {
