@@ -28,9 +28,12 @@ pub struct Batch<'a> {
     /// By absolute path.
     jobs: IndexMap<PathBuf, Job, FxBuildHasher>,
     /// The schemas that files name for themselves, by path and fragment.
-    named: Mutex<FxHashMap<(PathBuf, String), Result<Arc<Schema>, String>>>,
+    named: Mutex<FxHashMap<(PathBuf, String), Loaded>>,
     here: Option<PathBuf>,
 }
+
+/// A schema, or why it cannot be used.
+type Loaded = Result<Arc<Schema>, String>;
 
 /// What is to be done with one file.
 #[derive(Default)]

@@ -33,7 +33,7 @@ pub fn of_shape(board: &Board, shape: &[Point], at: &Location, work: &mut usize)
         return Ok(fields(json!({"from": from, "to": to})));
     }
     let corners = patch.trace();
-    if !patch.is_one_piece() {
+    if !patch.hangs_together() {
         return Err(fault(at, "this region is so thin that its tiles fall into separate pieces"));
     }
     Ok(fields(json!({"corners": corners})))
@@ -96,7 +96,7 @@ impl Patch {
         corners
     }
 
-    fn is_one_piece(mut self) -> bool {
+    fn hangs_together(mut self) -> bool {
         let mut pending = Vec::from_iter(self.tiles().next());
         while let Some(tile) = pending.pop() {
             if let Some(index) = self.find(tile) {
