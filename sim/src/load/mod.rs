@@ -17,11 +17,4 @@ pub use document::{Document, FileFault, MANIFEST, SETTINGS, collections};
 pub use shape::read;
 pub use texts::{LoadError, PlacedFault, load};
 
-/// Stands in for the compiled pack.
-pub struct Pack;
-
-impl Pack {
-    fn compile(_: &crate::content::Content) -> (Option<Self>, Vec<crate::fault::Fault>) {
-        (Some(Self), Vec::new())
-    }
-}
+pub use crate::Pack;

@@ -1,0 +1,161 @@
+//! The AI: from a unit's lists of actions to a legal command. It only reads the state.
+
+mod aiming;
+mod moving;
+
+use smallvec::SmallVec;
+
+use crate::battle::legal::Means;
+use crate::battle::{Command, Deed, Refusal};
+use crate::event::{Event, Watcher};
+use crate::formula::{Formula, Scope};
+use crate::ids::{ActionId, Slot};
+use crate::pack::{Action, Actions, Verb};
+use crate::paths::{Mover, Paths};
+use crate::state::{Mark, World};
+
+/// What a unit must remember if it does as it has decided, such as its place in a script.
+pub(crate) type Notes = Vec<(Mark, i64)>;
+
+type Decision = Result<Command, Refusal>;
+
+/// One unit making up its mind.
+pub(crate) struct Mind<'a, W> {
+    world: &'a World<'a>,
+    scope: Scope<'a>,
+    me: Slot,
+    paths: &'a mut Paths,
+    watcher: &'a mut W,
+    notes: &'a mut Notes,
+}
+
+/// The best candidate so far. The first of equals wins.
+struct Best<T>(Option<T>, f64);
+
+impl<T> Best<T> {
+    fn none() -> Self {
+        Self(None, f64::NEG_INFINITY)
+    }
+
+    #[inline]
+    fn offer(&mut self, candidate: T, score: f64) {
+        if score > self.1 {
+            *self = Self(Some(candidate), score);
+        }
+    }
+}
+
+/// Whether a formula holds, if there is one.
+#[inline]
+fn passes(formula: &Option<Formula>, scope: &mut Scope<'_>) -> bool {
+    formula.as_ref().is_none_or(|formula| formula.holds(scope))
+}
+
+/// What the action thinks of the target or tile in scope, or `None` if that fails its `where`.
+#[inline]
+fn score(action: &Action, scope: &mut Scope<'_>, default: impl FnOnce() -> f64) -> Option<f64> {
+    passes(&action.only, scope).then(|| action.prefer.as_ref().map_or_else(default, |prefer| prefer.value(scope)))
+}
+
+impl<'a, W: Watcher> Mind<'a, W> {
+    #[inline]
+    pub fn new(scope: Scope<'a>, me: Slot, paths: &'a mut Paths, watcher: &'a mut W, notes: &'a mut Notes) -> Self {
+        Self { world: scope.world, scope, me, paths, watcher, notes }
+    }
+
+    #[inline]
+    pub fn decide(&mut self) -> Command {
+        let (world, unit) = (self.world, self.world.unit(self.me));
+        let mut ai = unit.ai;
+        if let Some(imposed) = world.imposed_ai(self.me) {
+            ai = imposed;
+        } else if let Some(command) = world.role(self.me).script.and_then(|_| self.next_move()) {
+            return command;
+        }
+        self.first_of(world.pack.ai[ai]).unwrap_or_else(|_| self.staying(Deed::Wait))
+    }
+
+    fn staying(&self, deed: Deed) -> Command {
+        Command { to: self.world.unit(self.me).at, deed }
+    }
+
+    /// The next move of the unit's script that succeeds.
+    fn next_move(&mut self) -> Option<Command> {
+        let (world, marks) = (self.world, &self.world.state.marks);
+        let script = &world.pack.scripts[world.role(self.me).script?];
+        let phase = &script.phases[(marks.get(self.me, Mark::Phase) as usize).checked_sub(1)?];
+        let (length, next) = (phase.moves.ids().len(), marks.get(self.me, Mark::NextMove) as usize);
+        let last = if phase.repeats { next + length } else { length };
+        let made = (next..last).find_map(|index| {
+            let command = self.attempt(ActionId(phase.moves.start + (index % length) as u32)).ok()?;
+            Some((command, index + 1))
+        });
+        let after = made.map_or(last, |(_, after)| after);
+        self.notes.push((Mark::NextMove, if phase.repeats { after % length.max(1) } else { after } as i64));
+        made.map(|(command, _)| command)
+    }
+
+    fn first_of(&mut self, actions: Actions) -> Decision {
+        actions.ids().find_map(|id| self.attempt(id).ok()).ok_or(Refusal::AllFailed)
+    }
+
+    #[inline(always)]
+    fn attempt(&mut self, id: ActionId) -> Decision {
+        let action = &self.world.pack.actions[id];
+        let decision =
+            if passes(&action.when, &mut self.scope) { self.carry_out(id, action) } else { Err(Refusal::WhenIsFalse) };
+        self.watcher.see(self.world, Event::Tried { unit: self.me, action: id, refusal: decision.err() });
+        decision
+    }
+
+    #[inline(always)]
+    fn carry_out(&mut self, id: ActionId, action: &'a Action) -> Decision {
+        let means = match action.verb {
+            Verb::Attack => Means::Ability(self.world.role(self.me).attack.ok_or(Refusal::Unknown)?),
+            Verb::Use(ability) => Means::Ability(ability),
+            Verb::Item(item) => Means::Item(item),
+            Verb::Approach { within } => return self.approach(action, within),
+            Verb::Flee => return self.flee(action),
+            Verb::Follow { unit, range } => return self.follow(action, unit, range),
+            Verb::Go { to, range } => return self.go(action, to, range),
+            Verb::Patrol { ref route, range } => return self.patrol(id, action, route, range),
+            Verb::KeepDistance(range) => return self.keep_distance(action, range),
+            Verb::Pick(among) => return self.pick(among),
+            Verb::List(list) => return self.first_of(self.world.pack.ai[list]),
+            Verb::Perform(_) => return Ok(self.staying(Deed::Perform(id))),
+            Verb::EndTurn => return Ok(self.staying(Deed::Wait)),
+        };
+        self.use_on_best(action, means)
+    }
+
+    fn pick(&mut self, among: Actions) -> Decision {
+        let actions = &self.world.pack.actions;
+        let weight = |id: ActionId| actions[id].weight.as_ref().map_or(1.0, |weight| weight.value(&mut self.scope));
+        let mut weights: SmallVec<[f64; 16]> = among.ids().map(weight).map(|weight| weight.clamp(0.0, 1e18)).collect();
+        loop {
+            // Each in turn is drawn against all that come after it, which keeps the odds exact.
+            let mut rest: f64 = weights.iter().sum();
+            let last = weights.iter().rposition(|&weight| weight > 0.0).ok_or(Refusal::AllFailed)?;
+            let drawn = weights[..last].iter().position(|&weight| {
+                let percent = 100.0 * weight / rest;
+                rest -= weight;
+                weight > 0.0 && self.scope.dice.chance(percent)
+            });
+            let drawn = drawn.unwrap_or(last);
+            weights[drawn] = 0.0;
+            if let Ok(command) = self.attempt(ActionId(among.start + drawn as u32)) {
+                return Ok(command);
+            }
+        }
+    }
+
+    /// The unit, with no more movement than the action allows.
+    #[inline]
+    fn mover(&mut self, action: &Action) -> Mover {
+        let mut mover = Mover::of(self.world, self.me);
+        if let Some(points) = &action.points {
+            mover.points = mover.points.min(points.amount(&mut self.scope) as u64);
+        }
+        mover
+    }
+}

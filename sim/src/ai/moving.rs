@@ -1,0 +1,132 @@
+//! Actions that only move.
+
+use super::{Best, Decision, Mind, score};
+use crate::battle::{Command, Deed, Refusal};
+use crate::event::Watcher;
+use crate::formula::Given;
+use crate::grid::{Pos, Range};
+use crate::ids::{ActionId, RangeId, Slot, TagId};
+use crate::pack::{Action, Place};
+use crate::paths::{Errand, Goal, Mover, Quarry};
+use crate::state::Mark;
+
+fn move_to(mover: &Mover, to: Pos) -> Decision {
+    if to == mover.from { Err(Refusal::WouldNotMove) } else { Ok(Command { to, deed: Deed::Wait }) }
+}
+
+impl<W: Watcher> Mind<'_, W> {
+    #[inline]
+    pub(super) fn approach(&mut self, action: &Action, within: u64) -> Decision {
+        let (world, mover, range) = (self.world, self.mover(action), self.world.role(self.me).attack_range);
+        let quarry = Quarry { range, within, nearest_only: action.prefer.is_none(), takes_any: action.only.is_none() };
+        let (mut best, mut refusal): (Best<Slot>, _) = (Best::none(), Refusal::NoWay);
+        let scope = &mut self.scope;
+        self.paths.walks_to_enemies(world, &mover, quarry, |enemy, walk| {
+            refusal = Refusal::NonePassed;
+            scope.aim_at(enemy);
+            scope.give(Given::Walk, walk as i64 as f64);
+            let Some(score) = score(action, scope, || -(walk as i64 as f64)) else { return false };
+            if score == best.1 && best.0.is_some_and(|rival| world.unit(enemy).birth < world.unit(rival).birth) {
+                best.0 = Some(enemy);
+            }
+            best.offer(enemy, score);
+            true
+        });
+        let goal = Goal::Near(world.unit(best.0.ok_or(refusal)?).at, range);
+        move_to(&mover, self.paths.head_for(world, &mover, goal, Errand::Enemy, action.detour).ok_or(Refusal::NoWay)?)
+    }
+
+    pub(super) fn follow(&mut self, action: &Action, tag: Option<TagId>, range: RangeId) -> Decision {
+        let (world, mover, me) = (self.world, self.mover(action), self.me);
+        let is_leader =
+            |slot| tag.map_or(!world.unit(slot).side.is_hostile_to(mover.side), |tag| world.has_tag(slot, tag));
+        let (mut best, mut refusal) = (Best::none(), Refusal::NobodyThere);
+        for leader in world.everyone().filter(|&slot| slot != me && is_leader(slot)) {
+            let (at, distance) = (world.unit(leader).at, world.grid.distance(mover.from, world.unit(leader).at));
+            refusal = Refusal::NonePassed;
+            self.scope.aim_at(leader);
+            if let Some(score) = score(action, &mut self.scope, || -f64::from(distance)) {
+                best.offer(at, score);
+            }
+        }
+        self.travel(action, &mover, Goal::Near(best.0.ok_or(refusal)?, range), Errand::Unit)
+    }
+
+    pub(super) fn go(&mut self, action: &Action, to: Option<Place>, range: RangeId) -> Decision {
+        let goal = match to.unwrap_or(Place::Tile(self.world.unit(self.me).post)) {
+            Place::Tile(tile) if !self.world.grid.contains(tile) => return Err(Refusal::NoWay),
+            Place::Tile(tile) => Goal::Near(tile, range),
+            Place::Region(region) => Goal::Region(region),
+        };
+        let mover = self.mover(action);
+        self.travel(action, &mover, goal, Errand::FixedPlace)
+    }
+
+    pub(super) fn patrol(&mut self, id: ActionId, action: &Action, route: &[Pos], range: RangeId) -> Decision {
+        let (world, at) = (self.world, self.world.unit(self.me).at);
+        let mut leg = world.state.marks.get(self.me, Mark::Leg(id)) as usize % route.len();
+        // Standing beside it will do if someone else is on it.
+        let is_taken = world.grid.distance(at, route[leg]) == 1 && world.occupant(route[leg]).is_some();
+        if at == route[leg] || is_taken {
+            leg = (leg + 1) % route.len();
+            self.notes.push((Mark::Leg(id), leg as i64));
+        }
+        self.go(action, Some(Place::Tile(route[leg])), range)
+    }
+
+    fn travel(&mut self, action: &Action, mover: &Mover, goal: Goal, errand: Errand) -> Decision {
+        let world = self.world;
+        if goal.holds(world, mover.from) {
+            return Err(Refusal::Arrived);
+        }
+        if errand == Errand::Unit || (action.only.is_none() && action.prefer.is_none()) {
+            return move_to(
+                mover,
+                self.paths.head_for(world, mover, goal, errand, action.detour).ok_or(Refusal::NoWay)?,
+            );
+        }
+        let (mut best, mut refusal) = (Best::none(), Refusal::NoWay);
+        self.paths.walks_from_stops(world, mover, goal, |stop, walk| {
+            (self.scope.tile, refusal) = (stop, Refusal::NonePassed);
+            self.scope.give(Given::Walk, walk as f64);
+            if let Some(score) = score(action, &mut self.scope, || -(walk as f64)) {
+                best.offer(stop, score);
+            }
+        });
+        move_to(mover, best.0.ok_or(refusal)?)
+    }
+
+    pub(super) fn flee(&mut self, action: &Action) -> Decision {
+        self.move_by_gap(action, |gap| gap)
+    }
+
+    pub(super) fn keep_distance(&mut self, action: &Action, range: Range) -> Decision {
+        let decision = self.move_by_gap(action, |gap| -range.miss(gap));
+        let unit = self.world.unit(self.me);
+        let is_kept =
+            self.world.distance_to_camp(unit.side.hostile_camp(), unit.at).is_some_and(|gap| range.holds(gap));
+        decision.map_err(|refusal| if is_kept { Refusal::Arrived } else { refusal })
+    }
+
+    /// Moves to the best stop, which by default is judged by its distance to the nearest enemy.
+    #[inline]
+    fn move_by_gap(&mut self, action: &Action, worth: impl Fn(i32) -> i32) -> Decision {
+        let (world, mover) = (self.world, self.mover(action));
+        let camp = mover.side.hostile_camp();
+        let nearest = world.distance_to_camp(camp, mover.from).ok_or(Refusal::NobodyThere)?;
+        // An enemy farther off than this is not the nearest to any stop.
+        let horizon = Range::up_to(nearest + 2 * self.paths.stride(world, &mover));
+        let mut threats = self.paths.take_tile_buffer();
+        world.for_each_near(camp, mover.from, horizon, |enemy| threats.push(world.unit(enemy).at));
+        let mut best = Best::none();
+        self.paths.reach(world, &mover).for_each(|stop, _| {
+            self.scope.tile = stop;
+            let gap = || threats.iter().map(|&threat| world.grid.distance(stop, threat)).min().unwrap_or(0);
+            if let Some(score) = score(action, &mut self.scope, || worth(gap()).into()) {
+                best.offer(stop, score);
+            }
+        });
+        self.paths.return_tile_buffer(threats);
+        move_to(&mover, best.0.ok_or(Refusal::NonePassed)?)
+    }
+}

@@ -1,0 +1,173 @@
+//! A battle: a state machine that says who is next, lets the AI decide, and applies commands.
+
+mod command;
+mod effects;
+mod failure;
+pub(crate) mod legal;
+mod objectives;
+mod population;
+mod reactions;
+mod schedule;
+mod statuses;
+mod turn;
+mod vitals;
+
+use std::collections::VecDeque;
+
+pub use command::{Aim, Command, Deed, Refusal, Stop};
+pub(crate) use failure::Failure;
+pub use failure::{Mishap, RunFault};
+
+use crate::ai::{Mind, Notes};
+use crate::dice::{Dice, Occasion, Purpose, SeededDice};
+use crate::event::{Event, Watcher};
+use crate::formula::Scope;
+use crate::ids::{EncounterId, HandlerId, Slot};
+use crate::pack::Pack;
+use crate::paths::Paths;
+use crate::state::{Outcome, State, UnitId, World};
+
+/// What a battle is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// This unit's turn has begun. [`Battle::apply`] a command for it, or let the AI [`act`](Battle::act).
+    Turn(UnitId),
+    Over(Outcome),
+}
+
+/// One encounter being played. It can be restarted any number of times, and allocates nothing once warm.
+#[derive(Debug)]
+pub struct Battle<'p, D = SeededDice, W = ()> {
+    world: World<'p>,
+    paths: Paths,
+    pub dice: D,
+    pub watcher: W,
+    scratch: Scratch,
+}
+
+/// Buffers and counts that mean nothing between turns.
+#[derive(Debug, Default)]
+struct Scratch {
+    steps: u64,
+    /// Whether an event other than a death has run in this turn.
+    is_chained: bool,
+    /// The last events to run, from which a loop is named.
+    recent: VecDeque<HandlerId>,
+    slots: Vec<Slot>,
+    order: schedule::Order,
+    notes: Notes,
+}
+
+impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
+    /// A battle with its units placed and its first round yet to begin.
+    pub fn new(pack: &'p Pack, encounter: EncounterId, dice: D, watcher: W) -> Self {
+        let mut battle = Self::unstarted(pack, encounter, dice, watcher, Paths::default());
+        battle.set_up();
+        battle
+    }
+
+    /// A battle with nobody in it, for [`restart`](Self::restart) or [`restore`](Self::restore) to fill.
+    /// `paths` may come from an earlier battle's [`into_parts`](Self::into_parts).
+    pub fn unstarted(pack: &'p Pack, encounter: EncounterId, dice: D, watcher: W, mut paths: Paths) -> Self {
+        let world = World::new(pack, &pack.encounters[encounter]);
+        paths.adapt_to(&world);
+        Self { world, paths, dice, watcher, scratch: Scratch::default() }
+    }
+
+    pub fn into_parts(self) -> (W, Paths) {
+        (self.watcher, self.paths)
+    }
+
+    /// Starts over with other dice.
+    pub fn restart(&mut self, dice: D) {
+        self.dice = dice;
+        self.set_up();
+    }
+
+    /// Goes back, or forward, to a state of this same encounter.
+    pub fn restore(&mut self, state: &State) {
+        self.world.rewrite(|own| own.clone_from(state));
+        self.paths.forget_battle();
+        self.begin_budget();
+    }
+
+    pub fn world(&self) -> &World<'p> {
+        &self.world
+    }
+
+    pub fn state(&self) -> &State {
+        &self.world.state
+    }
+
+    /// Runs until a unit needs a command or the battle is over. It does nothing if one of those holds already.
+    #[inline]
+    pub fn advance(&mut self) -> Result<Next, Box<RunFault>> {
+        loop {
+            if let Some(failure) = self.world.failure.get() {
+                return Err(failure.describe(&self.world));
+            }
+            if let Some(outcome) = self.world.state.outcome {
+                return Ok(Next::Over(outcome));
+            }
+            if let Some(unit) = self.world.state.active {
+                return Ok(Next::Turn(unit));
+            }
+            self.call_next();
+        }
+    }
+
+    /// What the AI would have the active unit do, or `None` if no turn has begun.
+    #[inline]
+    pub fn decide(&mut self) -> Option<Command> {
+        let me = self.world.state.active?.slot;
+        self.roll_for(Purpose::Decision, me);
+        self.paths.forget_reach();
+        self.scratch.notes.clear();
+        let scope = Scope::new(&self.world, &mut self.dice, me, me);
+        Some(Mind::new(scope, me, &mut self.paths, &mut self.watcher, &mut self.scratch.notes).decide())
+    }
+
+    /// Lets the AI play the turn that has begun, if one has.
+    #[inline]
+    pub fn act(&mut self) {
+        let (Some(active), Some(command)) = (self.world.state.active, self.decide()) else { return };
+        for &(mark, value) in &self.scratch.notes {
+            self.world.state.marks.set(active.slot, mark, value);
+        }
+        self.execute(active.slot, command);
+    }
+
+    /// Plays the turn that has begun with this command. A refusal leaves the battle as it was.
+    pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
+        let active = self.world.state.active.ok_or(Refusal::NobodysTurn)?;
+        self.check(active.slot, command)?;
+        self.execute(active.slot, command);
+        Ok(())
+    }
+
+    /// Lets the AI play every unit to the end.
+    pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
+        loop {
+            match self.advance()? {
+                Next::Turn(_) => self.act(),
+                Next::Over(outcome) => return Ok(outcome),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, event: Event) {
+        self.watcher.see(&self.world, event);
+    }
+
+    #[inline(always)]
+    fn scope(&mut self, me: Slot, target: Slot) -> Scope<'_> {
+        Scope::new(&self.world, &mut self.dice, me, target)
+    }
+
+    #[inline(always)]
+    fn roll_for(&mut self, purpose: Purpose, slot: Slot) {
+        let unit = self.world.unit(slot);
+        self.dice.begin(Occasion { purpose, unit: unit.birth, count: unit.turns });
+    }
+}

@@ -1,0 +1,96 @@
+//! Who acts next: rounds, and the order within one.
+
+use super::Battle;
+use crate::content::Moment;
+use crate::dice::{Dice, Occasion, Purpose};
+use crate::event::{Event, Watcher};
+use crate::formula::Scope;
+use crate::ids::Slot;
+use crate::state::{Outcome, UnitId};
+
+/// Turns to be sorted. Each is a phase, a value, a birth number and a slot, packed so that the first is the least.
+pub(super) type Order = Vec<(u8, u64, u32, Slot)>;
+
+/// A key that is less for a higher value.
+#[inline]
+fn descending(value: f64) -> u64 {
+    // Adding zero makes a negative zero equal to the positive one.
+    let bits = (value + 0.0).to_bits();
+    if bits >> 63 == 0 { bits ^ u64::MAX >> 1 } else { bits }
+}
+
+impl<D: Dice, W: Watcher> Battle<'_, D, W> {
+    /// Begins the next turn or, if all have acted, the next round.
+    #[inline]
+    pub(super) fn call_next(&mut self) {
+        match self.world.state.waiting.pop() {
+            Some(unit) if self.world.is_present(unit) => self.begin_turn(unit),
+            Some(_) => {}
+            None => self.begin_round(),
+        }
+    }
+
+    /// Under `phases`, lets a player choose who acts next: it moves a unit that has yet to act to the head of its
+    /// own side's phase. Call it between turns. False if that unit cannot act now.
+    pub fn call(&mut self, unit: UnitId) -> bool {
+        let (world, phase_of) = (&self.world, self.world.pack.rules.turn_order.phase_of);
+        let phase = |id: &UnitId| phase_of[world.unit(id.slot).side as usize];
+        let next = world.state.waiting.iter().rfind(|&&next| world.is_present(next));
+        let is_due = phase_of != [0; 3] && world.is_present(unit) && next.map(phase) == Some(phase(&unit));
+        let index =
+            world.state.waiting.iter().rposition(|&id| id == unit).filter(|_| is_due && world.state.active.is_none());
+        index.inspect(|&index| self.world.state.waiting[index..].rotate_left(1)).is_some()
+    }
+
+    /// Between turns, begins the next round if all have acted, so that [`call`](Self::call) has units to choose from.
+    pub fn ensure_round(&mut self) {
+        let state = &self.world.state;
+        if state.active.is_none()
+            && state.outcome.is_none()
+            && !state.waiting.iter().any(|&id| self.world.is_present(id))
+        {
+            self.begin_round();
+        }
+    }
+
+    fn begin_round(&mut self) {
+        let (encounter, round) = (self.world.encounter, self.world.state.round + 1);
+        if encounter.objectives.survive.is_some_and(|rounds| round > rounds) {
+            return self.end(Outcome::Win);
+        }
+        if round > encounter.max_rounds {
+            return self.end(Outcome::Timeout);
+        }
+        self.world.state.round = round;
+        self.tell(Event::RoundBegan { round });
+        if self.world.pack.moments.has(Moment::Round) {
+            self.dice.begin(Occasion { purpose: Purpose::Round, unit: 0, count: round });
+            self.begin_budget();
+            self.raise_round();
+            self.settle();
+            self.judge();
+        }
+        self.order_turns();
+    }
+
+    fn order_turns(&mut self) {
+        let (world, order) = (&self.world, &mut self.scratch.order);
+        let rule = &world.pack.rules.turn_order;
+        order.clear();
+        for &slot in world.state.rosters.iter().flatten() {
+            let unit = world.unit(slot);
+            self.dice.begin(Occasion { purpose: Purpose::Initiative, unit: unit.birth, count: world.state.round });
+            let scope = &mut Scope::new(world, &mut self.dice, slot, slot);
+            let turn = |value| (rule.phase_of[unit.side as usize], descending(value), unit.birth, slot);
+            order.push(turn(rule.by.as_ref().map_or(0.0, |by| by.value(scope))));
+            for (when, by) in &rule.extra_turns {
+                if when.holds(scope) {
+                    order.push(turn(by.value(scope)));
+                }
+            }
+        }
+        order.sort_unstable();
+        self.world.state.waiting.clear();
+        self.world.state.waiting.extend(order.iter().rev().map(|&(_, _, birth, slot)| UnitId { slot, birth }));
+    }
+}

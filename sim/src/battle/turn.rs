@@ -1,0 +1,171 @@
+//! The course of one turn.
+
+use super::{Aim, Battle, Command, Deed, legal};
+use crate::content::Moment;
+use crate::dice::{Dice, Purpose};
+use crate::event::{Event, Watcher};
+use crate::grid::Range;
+use crate::ids::{AbilityId, ItemId, Slot};
+use crate::pack::Verb;
+use crate::state::{Mark, UnitId};
+
+impl<D: Dice, W: Watcher> Battle<'_, D, W> {
+    #[inline]
+    pub(super) fn begin_turn(&mut self, id: UnitId) {
+        self.world.state.turns += 1;
+        self.world.state.active = Some(id);
+        self.begin_budget();
+        self.tell(Event::TurnBegan { unit: id.slot });
+        let unit = self.world.unit(id.slot);
+        let has_summons = unit.summons[0].get().is_some();
+        if has_summons
+            || unit.is_afflicted
+            || unit.listens.has(Moment::TurnStart)
+            || self.world.role(id.slot).script.is_some()
+        {
+            self.open_turn(id);
+        }
+    }
+
+    /// All that can happen between the start of a turn and its command.
+    fn open_turn(&mut self, id: UnitId) {
+        let me = id.slot;
+        self.roll_for(Purpose::TurnStart, me);
+        self.pay_upkeep(me);
+        if self.world.is_present(id) {
+            self.raise(Moment::TurnStart, me, me);
+            self.enter_due_phase(me);
+            // Otherwise a unit that paid its last hp in upkeep would die before its time.
+            if self.has_effects_in_hand() {
+                self.settle();
+            }
+        }
+        let (world, state) = (&self.world, &self.world.state);
+        let skipping = state.marks.statuses(me).find(|&status| world.pack.statuses[status].skips_turn);
+        if !world.is_present(id) || state.ending.is_some() {
+            self.end_turn(id);
+        } else if let Some(status) = skipping {
+            self.tell(Event::TurnSkipped { unit: me, status });
+            self.settle();
+            self.end_turn(id);
+        }
+    }
+
+    fn pay_upkeep(&mut self, me: Slot) {
+        let mut next = self.world.unit(me).summons[0].get();
+        let pack = self.world.pack;
+        while let Some(made) = next {
+            let unit = self.world.unit(made);
+            next = unit.siblings[1].get();
+            if let Some(upkeep) = unit.terms.map(|terms| &pack.summons[terms].upkeep) {
+                if legal::can_pay(&self.world, me, upkeep) { self.pay(me, upkeep) } else { self.remove(made) }
+            }
+        }
+        if !self.world.state.work.graves.is_empty() {
+            self.settle_sparing_the_wounded();
+        }
+    }
+
+    fn enter_due_phase(&mut self, me: Slot) {
+        let Some(script) = self.world.role(me).script else { return };
+        let entered = self.world.state.marks.get(me, Mark::Phase) as usize;
+        let mut later = self.world.pack.scripts[script].phases.iter().enumerate().skip(entered);
+        let scope = &mut self.scope(me, me);
+        let Some((index, phase)) = later.rfind(|(_, phase)| phase.when.as_ref().is_none_or(|when| when.holds(scope)))
+        else {
+            return;
+        };
+        self.world.state.marks.set(me, Mark::Phase, index as i64 + 1);
+        self.world.state.marks.set(me, Mark::NextMove, 0);
+        self.tell(Event::PhaseEntered { unit: me, phase: index });
+        self.start(phase.program, me, me);
+    }
+
+    /// Carries out a legal command, and ends the turn.
+    #[inline]
+    pub(super) fn execute(&mut self, me: Slot, command: Command) {
+        let id = self.world.id(me);
+        self.roll_for(Purpose::Action, me);
+        if command.to != self.world.unit(me).at {
+            self.relocate(me, command.to, false);
+        }
+        self.begin_deed(me, command.deed);
+        self.settle();
+        self.end_turn(id);
+    }
+
+    /// Pays for a deed and queues its effects, without checking that it is legal. [`step`](Self::step) runs them.
+    #[inline]
+    pub fn begin_deed(&mut self, me: Slot, deed: Deed) {
+        let pack = self.world.pack;
+        match deed {
+            Deed::Wait => {}
+            Deed::Use(ability, aim) => self.use_ability(me, ability, None, aim),
+            Deed::Item(item, aim) => {
+                self.world.state.marks.add(me, Mark::Charges(item), -1);
+                self.use_ability(me, pack.items[item].ability, Some(item), aim);
+            }
+            Deed::Perform(action) => {
+                if let Verb::Perform(program) = pack.actions[action].verb {
+                    self.start(program, me, me);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn use_ability(&mut self, me: Slot, id: AbilityId, item: Option<ItemId>, aim: Aim) {
+        let ability = &self.world.pack.abilities[id];
+        self.tell(Event::Used { unit: me, ability: id, item, aim });
+        self.pay(me, &ability.cost);
+        match aim {
+            Aim::Tile(tile) => {
+                self.world.state.work.aim = tile;
+                self.start(ability.program, me, me);
+            }
+            Aim::Unit(target) if ability.area == 0 => self.start(ability.program, me, target),
+            Aim::Unit(target) => {
+                let (world, caught) = (&self.world, &mut self.scratch.slots);
+                let centre = world.unit(target);
+                caught.clear();
+                world
+                    .for_each_near(centre.side.camp(), centre.at, Range::up_to(ability.area), |slot| caught.push(slot));
+                caught.sort_unstable_by_key(|&slot| world.unit(slot).birth);
+                self.start_for_each_gathered(ability.program, Some(me));
+            }
+        }
+    }
+
+    #[inline]
+    fn end_turn(&mut self, id: UnitId) {
+        if self.world.is_present(id) {
+            let unit = self.world.unit(id.slot);
+            if unit.is_afflicted || unit.listens.has(Moment::TurnEnd) || unit.terms.is_some() {
+                self.close_turn(id);
+            } else {
+                self.world.unit_mut(id.slot).turns += 1;
+            }
+        }
+        self.world.state.active = None;
+        self.tell(Event::TurnEnded { unit: id.slot });
+        self.judge();
+    }
+
+    /// All that can happen between a turn's command and its end.
+    fn close_turn(&mut self, id: UnitId) {
+        let me = id.slot;
+        self.roll_for(Purpose::TurnEnd, me);
+        self.raise(Moment::TurnEnd, me, me);
+        self.tick_statuses(me);
+        self.settle();
+        if !self.world.is_present(id) {
+            return;
+        }
+        self.world.unit_mut(me).turns += 1;
+        let unit = self.world.unit(me);
+        if unit.terms.and_then(|terms| self.world.pack.summons[terms].turns) == Some(unit.turns) {
+            self.remove(me);
+            self.settle();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What can be seen of a battle. Traces, statistics and animation all read these.
+
+use serde::Serialize;
+
+use crate::battle::{Aim, Refusal};
+use crate::grid::Pos;
+use crate::ids::{AbilityId, ActionId, AiId, CutsceneId, HandlerId, ItemId, Slot, StatId, StatusId, TriggerId};
+use crate::state::{Outcome, World};
+
+/// Something that has just happened. Slots are reused, so look a unit up in the [`World`] that comes with the event.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    RoundBegan {
+        round: u32,
+    },
+    TurnBegan {
+        unit: Slot,
+    },
+    TurnSkipped {
+        unit: Slot,
+        status: StatusId,
+    },
+    /// The AI has tried an action, and it failed for this reason or else won. A list reports after its actions.
+    Tried {
+        unit: Slot,
+        action: ActionId,
+        refusal: Option<Refusal>,
+    },
+    TurnEnded {
+        unit: Slot,
+    },
+    /// It has come onto the board: placed, made, revealed or brought back.
+    Appeared {
+        unit: Slot,
+        at: Pos,
+    },
+    /// `forced` if it was pushed or put there, and did not walk.
+    Moved {
+        unit: Slot,
+        from: Pos,
+        to: Pos,
+        forced: bool,
+    },
+    Used {
+        unit: Slot,
+        ability: AbilityId,
+        item: Option<ItemId>,
+        aim: Aim,
+    },
+    Missed {
+        unit: Slot,
+        target: Slot,
+    },
+    /// `amount` is the hp really lost. A status has no `source`.
+    Damaged {
+        unit: Slot,
+        source: Option<Slot>,
+        amount: i64,
+    },
+    Healed {
+        unit: Slot,
+        source: Slot,
+        amount: i64,
+    },
+    StatChanged {
+        unit: Slot,
+        stat: StatId,
+        by: i64,
+    },
+    StatusApplied {
+        unit: Slot,
+        status: StatusId,
+    },
+    StatusEnded {
+        unit: Slot,
+        status: StatusId,
+    },
+    ItemGiven {
+        unit: Slot,
+        item: ItemId,
+    },
+    AiChanged {
+        unit: Slot,
+        ai: AiId,
+    },
+    /// Without a unit, the trigger is the battle's.
+    TriggerChanged {
+        unit: Option<Slot>,
+        trigger: TriggerId,
+        set: bool,
+    },
+    /// An event in the content is about to run its effects.
+    Reacted {
+        unit: Option<Slot>,
+        handler: HandlerId,
+    },
+    PhaseEntered {
+        unit: Slot,
+        phase: usize,
+    },
+    CutsceneStarted {
+        cutscene: CutsceneId,
+    },
+    Died {
+        unit: Slot,
+    },
+    Ended {
+        outcome: Outcome,
+    },
+}
+
+/// Sees each event as it happens. It is a type parameter of the battle, so events that it ignores cost nothing.
+pub trait Watcher {
+    /// Whether it wants the exact reason why an action found no target, which takes extra work.
+    const WANTS_REASONS: bool = true;
+
+    fn see(&mut self, world: &World<'_>, event: Event);
+}
+
+/// Nobody is watching.
+impl Watcher for () {
+    const WANTS_REASONS: bool = false;
+
+    #[inline(always)]
+    fn see(&mut self, _: &World<'_>, _: Event) {}
+}
+
+/// Keeps every event.
+impl Watcher for Vec<Event> {
+    fn see(&mut self, _: &World<'_>, event: Event) {
+        self.push(event);
+    }
+}
+
+impl<A: Watcher, B: Watcher> Watcher for (A, B) {
+    const WANTS_REASONS: bool = A::WANTS_REASONS || B::WANTS_REASONS;
+
+    #[inline(always)]
+    fn see(&mut self, world: &World<'_>, event: Event) {
+        self.0.see(world, event);
+        self.1.see(world, event);
+    }
+}

@@ -1,0 +1,181 @@
+//! Turns an [`Expr`] into closures. Constants and stats are fused into the closure that uses them, which saves
+//! most of the indirect calls.
+
+use super::expr::{Binary, Expr, Field, Subject, Unary};
+use super::{Scope, whole};
+use crate::battle::Mishap;
+use crate::ids::Id;
+
+type Call = Box<dyn Fn(&mut Scope<'_>) -> f64 + Send + Sync>;
+
+pub(super) enum Code {
+    Constant(Constant),
+    Stat(Stat),
+    Call(Call),
+}
+
+pub(super) struct Constant(f64);
+
+/// A multiple of a stat of `self` (row 0) or `target` (row 1).
+pub(super) struct Stat {
+    row: usize,
+    column: usize,
+    factor: f64,
+}
+
+trait Operand: Send + Sync + 'static {
+    fn value(&self, scope: &mut Scope<'_>) -> f64;
+}
+
+impl Operand for Constant {
+    #[inline(always)]
+    fn value(&self, _: &mut Scope<'_>) -> f64 {
+        self.0
+    }
+}
+
+impl Operand for Stat {
+    #[inline(always)]
+    fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        scope.stat(self.row, self.column) * self.factor
+    }
+}
+
+impl Operand for Call {
+    #[inline(always)]
+    fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        self(scope)
+    }
+}
+
+/// Expands `$body` once for each kind of operand that the names can hold.
+macro_rules! fused {
+    ([] $body:expr) => { $body };
+    ([$first:ident $($rest:ident)*] $body:expr) => {
+        match $first {
+            Code::Constant($first) => fused!([$($rest)*] $body),
+            Code::Stat($first) => fused!([$($rest)*] $body),
+            Code::Call($first) => fused!([$($rest)*] $body),
+        }
+    };
+}
+
+/// Expands `$body` once for each operator, with `$op` a constant.
+macro_rules! specialised {
+    ($value:expr, $op:ident: $kind:ident [$($variant:ident)+] $body:expr) => {
+        match $value {
+            $($kind::$variant => {
+                const $op: $kind = $kind::$variant;
+                $body
+            })+
+        }
+    };
+}
+
+fn call(closure: impl Fn(&mut Scope<'_>) -> f64 + Send + Sync + 'static) -> Code {
+    Code::Call(Box::new(closure))
+}
+
+impl Code {
+    #[inline(always)]
+    pub(super) fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        let code = self;
+        fused!([code] code.value(scope))
+    }
+
+    pub(super) fn new(expr: &Expr) -> Self {
+        match expr {
+            &Expr::Number(number) => Self::Constant(Constant(number)),
+            &Expr::Field(subject, ref field) => Self::field(subject, field.clone()),
+            &Expr::Global(global) => call(move |scope| scope.global(global)),
+            &Expr::Given(given) => call(move |scope| scope.given(given)),
+            &Expr::Local(local) => call(move |scope| scope.local(local)),
+            Expr::Distance(Subject::Me, Subject::Target) => call(|scope| scope.distance(Subject::Me, Subject::Target)),
+            &Expr::Distance(a, b) => call(move |scope| scope.distance(a, b)),
+            &Expr::Sees(a, b) => call(move |scope| f64::from(scope.sees(a, b))),
+            Expr::Unary(op, a) => Self::unary(*op, Self::new(a)),
+            Expr::Binary(op, parts) => Self::binary(*op, parts, expr.magnitude().is_finite()),
+            Expr::If(parts) => {
+                let [test, yes, no] = parts.each_ref().map(Self::new);
+                fused!([test yes no] call(move |s| if test.value(s) != 0.0 { yes.value(s) } else { no.value(s) }))
+            }
+            Expr::Rand(ends) => Self::rand(ends),
+            Expr::Chance(percent) => {
+                let percent = Self::new(percent);
+                fused!([percent] call(move |scope| {
+                    let percent = percent.value(scope);
+                    f64::from(scope.dice.chance(percent))
+                }))
+            }
+            &Expr::Aggregate(how, group, viewer, ref value) => {
+                let value = Self::new(value);
+                call(move |scope| scope.aggregate(how, group, viewer, |scope| value.value(scope)))
+            }
+            Expr::Lookup(key, cases) => {
+                let (key, cases) = (Self::new(key), Vec::from_iter(cases.iter().map(|c| (c.0, Self::new(&c.1)))));
+                call(move |scope| {
+                    let word = key.value(scope) as i64;
+                    cases.binary_search_by_key(&word, |case| case.0).map_or(0.0, |case| cases[case].1.value(scope))
+                })
+            }
+            &Expr::Site(site, ref inner) => {
+                let inner = Self::new(inner);
+                call(move |scope| scope.blaming(site, |scope| inner.value(scope)))
+            }
+        }
+    }
+
+    fn field(subject: Subject, field: Field) -> Self {
+        let stat = |row, column: usize| Self::Stat(Stat { row, column, factor: 1.0 });
+        match (subject, field) {
+            (Subject::Me, Field::Stat(column)) => stat(0, column.index()),
+            (Subject::Target, Field::Stat(column)) => stat(1, column.index()),
+            (Subject::Target, Field::Terrain { values, movements }) => {
+                call(move |scope| values[scope.footing(Subject::Target, movements)])
+            }
+            (subject, field) => call(move |scope| scope.field(subject, &field)),
+        }
+    }
+
+    fn unary(op: Unary, a: Self) -> Self {
+        match a {
+            Self::Stat(stat) if op == Unary::Negate => Self::Stat(Stat { factor: -stat.factor, ..stat }),
+            a => specialised!(op, OP: Unary [Negate Not Truth Abs Floor Ceil]
+                fused!([a] call(move |scope| OP.apply(a.value(scope))))),
+        }
+    }
+
+    fn binary(op: Binary, parts: &[Expr; 2], always_finite: bool) -> Self {
+        match (op, parts.each_ref().map(Self::new)) {
+            (_, [a, b]) if !always_finite => call(move |scope| {
+                let (a, b) = (a.value(scope), b.value(scope));
+                match op.apply(a, b) {
+                    value if value.is_finite() => value,
+                    _ if b == 0.0 => scope.fail(Mishap::DivisionByZero),
+                    _ => scope.fail(Mishap::Overflow),
+                }
+            }),
+            (Binary::Multiply, [Self::Stat(stat), Self::Constant(by)] | [Self::Constant(by), Self::Stat(stat)])
+                if stat.factor.abs() == 1.0 =>
+            {
+                Self::Stat(Stat { factor: stat.factor * by.0, ..stat })
+            }
+            (_, [a, b]) => specialised!(op, OP: Binary [
+                Add Subtract Multiply Divide FloorDivide Min Max Less LessOrEqual Greater GreaterOrEqual Equal NotEqual
+            ] fused!([a b] call(move |scope| OP.apply(a.value(scope), b.value(scope))))),
+        }
+    }
+
+    fn rand(ends: &[Expr; 2]) -> Self {
+        match ends.each_ref().map(Self::new) {
+            [Self::Constant(low), Self::Constant(high)] if low.0 <= high.0 => {
+                let (low, high) = (whole(low.0), whole(high.0));
+                call(move |scope| scope.dice.rand(low, high) as f64)
+            }
+            [low, high] => call(move |scope| match (whole(low.value(scope)), whole(high.value(scope))) {
+                (low, high) if low <= high => scope.dice.rand(low, high) as f64,
+                (low, high) => scope.fail(Mishap::BackwardRange { low, high }),
+            }),
+        }
+    }
+}

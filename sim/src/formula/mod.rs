@@ -1,0 +1,67 @@
+//! Formulas: from text to [`syntax`], to an [`Expr`] with its names resolved, to closures.
+
+mod closure;
+mod expr;
+mod scope;
+pub mod syntax;
+
+use std::fmt;
+
+pub use expr::{Aggregate, Binary, Expr, Field, Given, Global, Group, Subject, Unary};
+pub(crate) use scope::{OUT_OF_REACH, Scope};
+
+use crate::limits::WHOLE_NUMBER;
+
+/// A compiled formula.
+pub struct Formula {
+    /// What it says, for analysis.
+    pub expr: Expr,
+    code: closure::Code,
+}
+
+impl Formula {
+    pub(crate) fn new(expr: Expr) -> Self {
+        Self { code: closure::Code::new(&expr), expr }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        self.code.value(scope)
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, scope: &mut Scope<'_>) -> bool {
+        self.value(scope) != 0.0
+    }
+
+    /// Its value, rounded down.
+    #[inline]
+    pub(crate) fn whole(&self, scope: &mut Scope<'_>) -> i64 {
+        whole(self.value(scope))
+    }
+
+    /// Its value, rounded down and never negative.
+    #[inline]
+    pub(crate) fn amount(&self, scope: &mut Scope<'_>) -> i64 {
+        (self.value(scope) as i64).clamp(0, WHOLE_NUMBER)
+    }
+}
+
+impl fmt::Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.expr.fmt(f)
+    }
+}
+
+/// Rounds down, saturating at the largest stat.
+#[inline]
+pub fn whole(value: f64) -> i64 {
+    let truncated = (value as i64).clamp(-WHOLE_NUMBER + 1, WHOLE_NUMBER);
+    truncated - i64::from(truncated as f64 > value)
+}
+
+/// `f64::floor`, which on baseline x86-64 would be a call into the C library.
+#[inline]
+fn floor(value: f64) -> f64 {
+    if value.abs() < WHOLE_NUMBER as f64 { whole(value) as f64 } else { value }
+}

@@ -1,0 +1,171 @@
+//! What a formula can see while it is worked out.
+
+use super::expr::{Aggregate, Field, Given, Global, Group, Subject};
+use crate::battle::{Failure, Mishap};
+use crate::dice::Dice;
+use crate::grid::Pos;
+use crate::ids::{Id, SiteId, Slot};
+use crate::state::{Mark, Presence, World};
+
+/// The distance to a unit that is not there: farther than any two tiles are apart.
+pub(crate) const OUT_OF_REACH: f64 = 1e6;
+
+pub(crate) struct Scope<'a> {
+    pub world: &'a World<'a>,
+    pub dice: &'a mut dyn Dice,
+    stats: &'a [i64],
+    /// Where the stats of `self` and of `target` start.
+    rows: [usize; 2],
+    me: Slot,
+    target: Slot,
+    other: Slot,
+    pub tile: Pos,
+    /// No formula is given more than two values, so they share these.
+    given: [f64; 2],
+}
+
+impl<'a> Scope<'a> {
+    #[inline]
+    pub fn new(world: &'a World<'a>, dice: &'a mut dyn Dice, me: Slot, target: Slot) -> Self {
+        let (stats, rows) = (world.state.stats.as_slice(), [world.row(me), world.row(target)]);
+        Self { world, dice, stats, rows, me, target, other: me, tile: Pos::default(), given: [0.0; 2] }
+    }
+
+    #[inline]
+    pub fn aim_at(&mut self, target: Slot) {
+        (self.target, self.rows[1]) = (target, self.world.row(target));
+    }
+
+    #[inline]
+    pub fn give(&mut self, name: Given, value: f64) {
+        self.given[name as usize % 2] = value;
+    }
+
+    #[inline]
+    pub(super) fn given(&self, name: Given) -> f64 {
+        self.given[name as usize % 2]
+    }
+
+    #[inline(always)]
+    pub(super) fn stat(&self, row: usize, column: usize) -> f64 {
+        self.stats[self.rows[row & 1] + column] as f64
+    }
+
+    #[inline]
+    pub(super) fn local(&self, local: usize) -> f64 {
+        f64::from_bits(self.world.state.work.locals[local])
+    }
+
+    #[inline]
+    pub(super) fn global(&self, global: Global) -> f64 {
+        match global {
+            Global::Round => self.world.state.round.into(),
+            Global::State => self.world.region_number() as f64,
+            Global::Trigger(trigger) => self.world.state.marks.get(Slot::BATTLE, Mark::Trigger(trigger)) as f64,
+            Global::Region(region) => self.world.is_occupied(region).into(),
+        }
+    }
+
+    #[inline(always)]
+    fn unit(&self, subject: Subject) -> Option<Slot> {
+        match subject {
+            Subject::Me | Subject::Tile | Subject::Post => Some(self.me),
+            Subject::Target => Some(self.target),
+            Subject::Other => Some(self.other),
+            Subject::Maker => self.world.maker(self.me),
+            Subject::Named(tag) => self.world.encounter.placed_with(tag).first().copied(),
+        }
+    }
+
+    #[inline(always)]
+    fn position(&self, subject: Subject) -> Option<Pos> {
+        Some(match subject {
+            Subject::Tile => self.tile,
+            Subject::Post => self.world.unit(self.me).post,
+            _ => self.world.unit(self.unit(subject)?).at,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn distance(&self, a: Subject, b: Subject) -> f64 {
+        let ends = self.position(a).zip(self.position(b));
+        ends.map_or(OUT_OF_REACH, |(a, b)| self.world.grid.distance(a, b).into())
+    }
+
+    pub(super) fn sees(&self, a: Subject, b: Subject) -> bool {
+        self.position(a).zip(self.position(b)).is_some_and(|(a, b)| self.world.sees(a, b))
+    }
+
+    /// The entry of a terrain value for the ground under `subject` and the way it moves.
+    #[inline(always)]
+    pub(super) fn footing(&self, subject: Subject, movements: usize) -> usize {
+        let (at, slot) = (self.position(subject).unwrap_or_default(), self.unit(subject).unwrap_or(self.me));
+        self.world.map.terrain_at(at).index() * movements + self.world.role(slot).movement.index()
+    }
+
+    pub(super) fn field(&self, subject: Subject, field: &Field) -> f64 {
+        let (world, Some(slot), Some(at)) = (self.world, self.unit(subject), self.position(subject)) else {
+            return 0.0;
+        };
+        let attack = || world.role(slot).attack.map(|attack| world.pack.abilities[attack].range).unwrap_or_default();
+        match *field {
+            Field::Stat(stat) => world.stat(slot, stat) as f64,
+            Field::Terrain { ref values, movements } => values[self.footing(subject, movements)],
+            Field::Trigger(trigger) => world.state.marks.get(slot, Mark::Trigger(trigger)) as f64,
+            Field::Status(status) => world.state.marks.get(slot, Mark::Stacks(status)) as f64,
+            Field::Item(item) => world.state.marks.get(slot, Mark::Charges(item)) as f64,
+            Field::Tag(tag) => world.has_tag(slot, tag).into(),
+            Field::Region(region) => world.map.in_region(region, at).into(),
+            Field::X => at.x.into(),
+            Field::Y => at.y.into(),
+            Field::Alive => (world.unit(slot).presence != Presence::Dead).into(),
+            Field::Generation => world.unit(slot).generation.into(),
+            Field::Turns => world.unit(slot).turns.into(),
+            Field::Movement => (world.role(slot).movement.0 + 1).into(),
+            Field::AttackLow => attack().low.into(),
+            Field::AttackHigh => attack().high.into(),
+        }
+    }
+
+    pub(super) fn aggregate(
+        &mut self,
+        how: Aggregate,
+        group: Group,
+        viewer: Subject,
+        value: impl Fn(&mut Self) -> f64,
+    ) -> f64 {
+        let mut result: Option<f64> = None;
+        self.world.for_each_in(group, self.unit(viewer).unwrap_or(self.me), self.target, |other| {
+            self.other = other;
+            let value = value(self);
+            result = Some(result.map_or(value, |so_far| match how {
+                Aggregate::Sum => so_far + value,
+                Aggregate::Lowest | Aggregate::Nearest => so_far.min(value),
+                Aggregate::Highest => so_far.max(value),
+            }));
+        });
+        match result {
+            Some(result) if !result.is_finite() => self.fail(Mishap::Overflow),
+            None if how == Aggregate::Nearest => OUT_OF_REACH,
+            result => result.unwrap_or(0.0),
+        }
+    }
+
+    /// Notes that the formula has failed. The turn runs on with a harmless value, and the battle then stops.
+    #[cold]
+    pub(super) fn fail(&self, mishap: Mishap) -> f64 {
+        self.world.fail(mishap, self.me);
+        0.0
+    }
+
+    /// Works a value out, and names `site` if it is the innermost formula around the first failure.
+    #[inline]
+    pub(super) fn blaming(&mut self, site: SiteId, value: impl FnOnce(&mut Self) -> f64) -> f64 {
+        let was_sound = self.world.failure.get().is_none();
+        let value = value(self);
+        if was_sound && let Some(failure) = self.world.failure.get() {
+            self.world.failure.set(Some(Failure { site: failure.site.or(Some(site)), ..failure }));
+        }
+        value
+    }
+}

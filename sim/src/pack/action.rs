@@ -1,0 +1,82 @@
+//! Compiled AI lists and boss scripts.
+
+use super::{Place, Program};
+use crate::fault::ContentPath;
+use crate::formula::Formula;
+use crate::grid::{Pos, Range};
+use crate::ids::{AbilityId, ActionId, AiId, ItemId, RangeId, TagId};
+
+/// A list of actions, which lie side by side in [`Pack::actions`](super::Pack::actions).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Actions {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Actions {
+    #[inline]
+    pub fn ids(self) -> impl ExactSizeIterator<Item = ActionId> + Clone {
+        (self.start..self.end).map(ActionId)
+    }
+}
+
+#[derive(Debug)]
+pub struct Action {
+    pub verb: Verb,
+    pub when: Option<Formula>,
+    /// The content's `where`.
+    pub only: Option<Formula>,
+    pub prefer: Option<Formula>,
+    /// The content's `move`.
+    pub points: Option<Formula>,
+    pub from: Option<Formula>,
+    pub weight: Option<Formula>,
+    pub detour: Option<u64>,
+    /// Whether `where` or `prefer` reads `caught`, which takes work to count.
+    pub reads_caught: bool,
+    /// Whether `where` or `prefer` can fail, and so must not be tried on a target that is out of reach.
+    pub can_fail: bool,
+    pub path: ContentPath,
+}
+
+#[derive(Debug)]
+pub enum Verb {
+    Attack,
+    Use(AbilityId),
+    Item(ItemId),
+    Approach {
+        within: u64,
+    },
+    Flee,
+    Follow {
+        unit: Option<TagId>,
+        range: RangeId,
+    },
+    /// `go` and `hold`. Without a place, it is the unit's post.
+    Go {
+        to: Option<Place>,
+        range: RangeId,
+    },
+    Patrol {
+        route: Vec<Pos>,
+        range: RangeId,
+    },
+    KeepDistance(Range),
+    Pick(Actions),
+    Perform(Program),
+    List(AiId),
+    EndTurn,
+}
+
+#[derive(Debug)]
+pub struct Script {
+    pub phases: Vec<Phase>,
+}
+
+#[derive(Debug)]
+pub struct Phase {
+    pub when: Option<Formula>,
+    pub program: Program,
+    pub moves: Actions,
+    pub repeats: bool,
+}

@@ -1,0 +1,60 @@
+//! Compiled encounters.
+
+use rustc_hash::FxHashMap;
+
+use super::{Moments, Place};
+use crate::content::Side;
+use crate::grid::Pos;
+use crate::ids::{AiId, HandlerId, MapId, RoleId, Slot, Table, TagId};
+
+#[derive(Debug, Default)]
+pub struct Encounter {
+    pub map: MapId,
+    pub max_rounds: u32,
+    pub placements: Table<Slot, Placement>,
+    pub objectives: Objectives,
+    pub handlers: Vec<HandlerId>,
+    /// The moments in which those handlers take an interest.
+    pub listens: Moments,
+    pub(crate) tagged: FxHashMap<TagId, Vec<Slot>>,
+}
+
+impl Encounter {
+    /// The placed units with this tag or id, in unit order.
+    pub fn placed_with(&self, tag: TagId) -> &[Slot] {
+        self.tagged.get(&tag).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[derive(Debug)]
+pub struct Placement {
+    pub id: String,
+    pub role: RoleId,
+    pub side: Side,
+    pub at: Pos,
+    /// If not empty, the tiles from which its start is drawn.
+    pub zone: Vec<Pos>,
+    /// Its own tags and its id, beside those of its role.
+    pub tags: Vec<TagId>,
+    pub vital: bool,
+    pub hidden: bool,
+    pub ai: Option<AiId>,
+    pub handlers: Vec<HandlerId>,
+    pub listens: Moments,
+}
+
+#[derive(Debug, Default)]
+pub struct Objectives {
+    pub rout: bool,
+    pub wait_for_hidden: bool,
+    pub kill: Option<TagId>,
+    pub survive: Option<u32>,
+    pub reach: Option<Arrival>,
+    pub protect: Option<TagId>,
+}
+
+#[derive(Debug)]
+pub struct Arrival {
+    pub to: Place,
+    pub by: Option<TagId>,
+}

@@ -1,0 +1,149 @@
+//! A compiled pack: checked, with its names resolved to indices. Only this can start a battle.
+
+mod action;
+mod encounter;
+mod map;
+mod program;
+mod role;
+
+pub use action::{Action, Actions, Phase, Script, Verb};
+pub use encounter::{Arrival, Encounter, Objectives, Placement};
+pub use map::{Map, Place, Region, Terrain};
+pub use program::{Handler, Moments, Op, Program, Siting, Summon};
+pub use role::{Role, Status};
+
+use crate::content::{Side, Targets};
+use crate::fault::ContentPath;
+use crate::formula::Formula;
+use crate::grid::Range;
+use crate::ids::{
+    AbilityId, ActionId, AiId, CutsceneId, EncounterId, HandlerId, ItemId, MapId, MovementId, Names, RangeId, RegionId,
+    RoleId, ScriptId, SiteId, StatId, StatusId, SummonId, Table, TagId, TerrainId, TriggerId,
+};
+
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Pack {
+    pub names: PackNames,
+    pub rules: Rules,
+    pub terrain: Table<TerrainId, Terrain>,
+    /// The cost of entering each kind of terrain, 0 where barred. A last entry bars a map's border.
+    pub costs: Table<MovementId, Vec<u32>>,
+    pub maps: Table<MapId, Map>,
+    pub ranges: Table<RangeId, Range>,
+    pub abilities: Table<AbilityId, Ability>,
+    pub items: Table<ItemId, Item>,
+    pub statuses: Table<StatusId, Status>,
+    pub actions: Table<ActionId, Action>,
+    pub ai: Table<AiId, Actions>,
+    pub scripts: Table<ScriptId, Script>,
+    /// First the pack's units, in order, and then those with overrides.
+    pub roles: Table<RoleId, Role>,
+    pub summons: Table<SummonId, Summon>,
+    pub handlers: Table<HandlerId, Handler>,
+    /// Every list of effects, end to end.
+    pub code: Vec<Op>,
+    pub encounters: Table<EncounterId, Encounter>,
+    pub sites: Table<SiteId, ContentPath>,
+    /// The moments that any event waits for.
+    pub moments: Moments,
+}
+
+/// The ids that the author wrote.
+#[derive(Debug, Default)]
+pub struct PackNames {
+    /// Stats, then their `max_` values, then traits.
+    pub stats: Names<StatId>,
+    pub terrain: Names<TerrainId>,
+    pub movements: Names<MovementId>,
+    pub maps: Names<MapId>,
+    pub regions: Names<RegionId>,
+    pub abilities: Names<AbilityId>,
+    pub items: Names<ItemId>,
+    pub statuses: Names<StatusId>,
+    pub ai: Names<AiId>,
+    pub scripts: Names<ScriptId>,
+    pub units: Names<RoleId>,
+    pub encounters: Names<EncounterId>,
+    pub cutscenes: Names<CutsceneId>,
+    pub tags: Names<TagId>,
+    pub triggers: Names<TriggerId>,
+}
+
+#[derive(Debug, Default)]
+pub struct Rules {
+    /// How many stats there are, `hp` and `move` included.
+    pub stats: u32,
+    pub turn_order: TurnOrder,
+    pub zone_of_control: Option<ZoneOfControl>,
+    pub max_generation: u32,
+    pub max_steps: u64,
+    /// The most local values that any list of effects needs at once.
+    pub locals: usize,
+}
+
+impl Rules {
+    /// The column of a stat's `max_` value.
+    #[inline]
+    pub fn max_of(&self, stat: StatId) -> StatId {
+        StatId(stat.0 + self.stats)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct TurnOrder {
+    /// Sides with a lower number act first. Under initiative they are all equal.
+    pub phase_of: [u8; Side::ALL.len()],
+    pub by: Option<Formula>,
+    /// Each is whether a unit gets the turn, and its place in the order.
+    pub extra_turns: Vec<(Formula, Formula)>,
+}
+
+#[derive(Debug)]
+pub struct ZoneOfControl {
+    pub exerts: Option<Formula>,
+    pub ignores: Option<Formula>,
+}
+
+/// Amounts of stats to pay.
+pub type Cost = Vec<(StatId, i64)>;
+
+#[derive(Debug)]
+pub struct Ability {
+    pub targets: Targets,
+    pub range: Range,
+    pub range_id: RangeId,
+    pub area: i32,
+    pub cost: Cost,
+    pub needs_sight: bool,
+    /// The statuses that forbid it.
+    pub blocked_by: Vec<StatusId>,
+    /// For an ability aimed at a tile, the summon that decides which tiles are free.
+    pub summon: Option<SummonId>,
+    pub program: Program,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub ability: AbilityId,
+    pub charges: i64,
+}
+
+impl Side {
+    pub const ALL: [Self; 3] = [Self::Player, Self::Enemy, Self::Ally];
+
+    /// The hostility table: sides in one camp are friends, and the two camps are enemies.
+    #[inline]
+    pub fn camp(self) -> usize {
+        [0, 1, 0][self as usize]
+    }
+
+    #[inline]
+    pub fn hostile_camp(self) -> usize {
+        self.camp() ^ 1
+    }
+
+    pub fn is_hostile_to(self, other: Self) -> bool {
+        self.camp() != other.camp()
+    }
+}

@@ -1,0 +1,193 @@
+//! Movement. What is remembered here only saves time: no answer depends on it.
+
+mod fields;
+mod flood;
+mod guide;
+mod plane;
+mod reach;
+mod search;
+mod travel;
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+pub(crate) use plane::Plane;
+pub(crate) use reach::{Reach, is_halted};
+pub(crate) use travel::{Errand, Quarry};
+
+use self::fields::Fields;
+use self::flood::{Ground, Ring};
+use self::guide::{Guides, Heading};
+use self::search::Search;
+use crate::content::Side;
+use crate::grid::{Grid, Pos, Range};
+use crate::ids::{Id, MovementId, RangeId, RegionId, Slot, StatId, Table};
+use crate::pack::Region;
+use crate::state::World;
+
+/// A unit about to move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mover {
+    pub from: Pos,
+    pub side: Side,
+    pub heeds_zones: bool,
+    pub movement: MovementId,
+    pub points: u64,
+}
+
+impl Mover {
+    #[inline]
+    pub fn of(world: &World<'_>, slot: Slot) -> Self {
+        let (unit, points) = (world.unit(slot), world.stat(slot, StatId::MOVE).max(0) as u64);
+        let (heeds_zones, movement) = (world.heeds_zones(slot), world.role(slot).movement);
+        Self { from: unit.at, side: unit.side, heeds_zones, movement, points }
+    }
+}
+
+/// Where a journey ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Goal {
+    Near(Pos, RangeId),
+    Region(RegionId),
+}
+
+/// All that remembered routes depend on.
+#[derive(Debug, PartialEq)]
+struct Geography {
+    grid: Grid,
+    cells: Arc<[u32]>,
+    regions: Vec<Region>,
+    region_names: usize,
+    costs: Table<MovementId, Vec<u32>>,
+    ranges: Table<RangeId, Range>,
+}
+
+/// Remembered routes, and scratch space for finding more. Pass it from one battle to the next to keep it warm,
+/// even between variants of a pack: it empties itself if the map differs.
+#[derive(Debug)]
+pub struct Paths {
+    geography: Option<Geography>,
+    grounds: Vec<Option<Ground>>,
+    rings: Vec<Option<Ring>>,
+    fields: Fields,
+    guides: Guides,
+    /// The guide that the last search for enemies brought up to date.
+    guided: Option<Heading>,
+    reach: Reach,
+    /// The points that `reach` was filled for, until the board changes.
+    reach_points: Option<u64>,
+    search: Search,
+    stops: Vec<Pos>,
+    found: FixedBitSet,
+}
+
+impl Default for Paths {
+    fn default() -> Self {
+        Self {
+            geography: None,
+            grounds: Vec::new(),
+            rings: Vec::new(),
+            fields: Fields::default(),
+            guides: Guides::default(),
+            guided: None,
+            reach: Reach::new(),
+            reach_points: None,
+            search: Search::default(),
+            stops: Vec::new(),
+            found: FixedBitSet::new(),
+        }
+    }
+}
+
+impl Paths {
+    pub(crate) fn adapt_to(&mut self, world: &World<'_>) {
+        let (pack, map) = (world.pack, world.map);
+        let geography = Some(Geography {
+            grid: map.grid,
+            cells: Arc::clone(&map.cells),
+            regions: map.regions.clone(),
+            region_names: pack.names.regions.len(),
+            costs: pack.costs.clone(),
+            ranges: pack.ranges.clone(),
+        });
+        if self.geography != geography {
+            *self = Self { geography, ..Self::default() };
+            self.grounds.resize_with(pack.costs.len(), || None);
+            self.rings.resize_with(pack.ranges.len(), || None);
+        }
+    }
+
+    pub(crate) fn forget_battle(&mut self) {
+        self.guides.forget();
+    }
+
+    /// Must come before the first question about another unit, or about a board that has changed.
+    #[inline]
+    pub(crate) fn forget_reach(&mut self) {
+        self.reach_points = None;
+    }
+
+    #[inline]
+    fn ground<'g>(grounds: &'g mut [Option<Ground>], world: &World<'_>, movement: MovementId) -> &'g Ground {
+        grounds[movement.index()].get_or_insert_with(|| Ground::new(world, movement))
+    }
+
+    /// The cheapest and the dearest step on the map.
+    #[inline]
+    fn cost_bounds(&mut self, world: &World<'_>, movement: MovementId) -> (u64, u64) {
+        let ground = Self::ground(&mut self.grounds, world, movement);
+        (ground.cheapest, ground.dearest)
+    }
+
+    /// No stop is farther away than this.
+    #[inline]
+    pub(crate) fn stride(&mut self, world: &World<'_>, mover: &Mover) -> i32 {
+        let (cheapest, _) = self.cost_bounds(world, mover.movement);
+        let steps = if cheapest == 1 { mover.points } else { mover.points / cheapest };
+        steps.min(world.grid.diameter() as u64) as i32
+    }
+
+    #[inline]
+    pub(crate) fn reach(&mut self, world: &World<'_>, mover: &Mover) -> &Reach {
+        if self.reach_points != Some(mover.points) {
+            self.reach_points = Some(mover.points);
+            self.reach.fill(world, Self::ground(&mut self.grounds, world, mover.movement), mover, &mut self.search);
+        }
+        &self.reach
+    }
+
+    /// The first stop within `range` of `goal`.
+    #[inline]
+    pub(crate) fn stop_near(&mut self, world: &World<'_>, mover: &Mover, goal: Pos, id: RangeId) -> Option<Pos> {
+        let (grid, range) = (world.grid, world.pack.ranges[id]);
+        self.reach(world, mover);
+        if range.high <= Ring::LONGEST_RANGE {
+            let ring = self.rings[id.index()].get_or_insert_with(|| Ring::new(grid.kind, range));
+            if let Ok(stop) = self.reach.first_in(grid, ring, goal) {
+                return stop;
+            }
+        }
+        self.reach.first(|pos| range.holds(grid.distance(pos, goal)))
+    }
+
+    /// Lends out an empty list that has room to spare.
+    pub(crate) fn take_tile_buffer(&mut self) -> Vec<Pos> {
+        self.stops.clear();
+        std::mem::take(&mut self.stops)
+    }
+
+    pub(crate) fn return_tile_buffer(&mut self, buffer: Vec<Pos>) {
+        self.stops = buffer;
+    }
+
+    /// Visits every tile that the unit can enter, those of allies too, with its cost.
+    pub(crate) fn explore(&mut self, world: &World<'_>, mover: &Mover, visit: impl FnMut(Pos, u64)) {
+        reach::explore(world, mover, &mut self.search, visit);
+    }
+
+    pub(crate) fn path(&mut self, world: &World<'_>, mover: &Mover, to: Pos) -> Option<Vec<Pos>> {
+        self.explore(world, mover, |_, _| {});
+        reach::trace(world, mover, &self.search, to)
+    }
+}

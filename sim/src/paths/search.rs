@@ -1,0 +1,189 @@
+//! Shortest paths over any costs and distances.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+
+use crate::grid::{Grid, Pos};
+
+pub(super) const UNREACHED: u64 = u64::MAX;
+
+/// A label for each tile, which searches only ever lower.
+#[derive(Debug, Default)]
+pub(super) struct Search {
+    grid: Grid,
+    labels: Vec<u64>,
+    /// The cells to wipe, unless there are so many that wiping all is quicker.
+    touched: Vec<u32>,
+    queue: Calendar,
+    heap: BinaryHeap<Reverse<(u64, u64, Pos)>>,
+    /// The low bits of a label that only break ties.
+    tie_bits: u32,
+    /// How many tiles it has visited, ever.
+    pub work: usize,
+}
+
+impl Search {
+    pub fn reset(&mut self, grid: Grid, tie_bits: u32) {
+        if self.grid == grid && self.touched.len() < self.labels.len() / 8 {
+            self.touched.iter().for_each(|&cell| self.labels[cell as usize] = UNREACHED);
+        } else {
+            self.labels.clear();
+            self.labels.resize(grid.cells(), UNREACHED);
+        }
+        self.touched.clear();
+        self.queue.clear();
+        (self.grid, self.tie_bits) = (grid, tie_bits);
+    }
+
+    #[inline]
+    pub fn label(&self, pos: Pos) -> u64 {
+        self.labels[self.grid.cell(pos)]
+    }
+
+    pub fn labels(&self) -> &[u64] {
+        &self.labels
+    }
+
+    #[inline]
+    fn lower(&mut self, pos: Pos, label: u64) -> bool {
+        let cell = self.grid.cell(pos);
+        let old = self.labels[cell];
+        if label < old {
+            self.labels[cell] = label;
+            if old == UNREACHED && self.touched.len() < self.labels.len() / 8 {
+                self.touched.push(cell as u32);
+            }
+        }
+        label < old
+    }
+
+    /// Gives a tile this label, if that is lower than its own, for the next `spread` to carry on from.
+    #[inline]
+    pub fn offer(&mut self, pos: Pos, label: u64) {
+        if self.lower(pos, label) {
+            self.queue.push(label >> self.tie_bits, pos);
+        }
+    }
+
+    /// Dijkstra's search from the tiles offered. `visit` gets each tile with its cost, cheapest first, and says
+    /// whether to step onward from it. `step` gives the cost between neighbours, which is at least 1.
+    #[inline]
+    pub fn spread(
+        &mut self,
+        step: impl Fn(Pos, Pos) -> Option<u64>,
+        mut visit: impl FnMut(Pos, u64) -> ControlFlow<(), bool>,
+    ) {
+        while let Some((cost, from)) = self.queue.pop() {
+            let label = self.label(from);
+            if label >> self.tie_bits != cost {
+                continue;
+            }
+            self.work += 1;
+            let ControlFlow::Continue(goes_on) = visit(from, cost) else { break };
+            for to in self.grid.neighbours(from).filter(|_| goes_on) {
+                if let Some(step) = step(from, to) {
+                    self.offer(to, label + (step << self.tie_bits));
+                }
+            }
+        }
+        self.queue.clear();
+    }
+
+    /// A*: the first of `starts` that has the cheapest walk to a goal, with that walk, if it is at most `limit`.
+    /// `estimate` never passes the true walk, and is `None` where there is no way.
+    pub fn seek(
+        &mut self,
+        grid: Grid,
+        starts: &[Pos],
+        limit: u64,
+        cost: impl Fn(Pos) -> Option<u64>,
+        estimate: impl Fn(Pos) -> Option<u64>,
+        is_goal: impl Fn(Pos) -> bool,
+    ) -> Option<(Pos, u64)> {
+        // A label is a cost in its high part and the number of a start in its low part.
+        let scale = starts.len() as u64;
+        self.reset(grid, 0);
+        self.heap.clear();
+        let consider = |search: &mut Self, pos: Pos, label: u64| {
+            let Some(rest) = (label < search.label(pos)).then(|| estimate(pos)).flatten() else { return };
+            let bound = label.saturating_add(rest.saturating_mul(scale));
+            if bound < limit.saturating_add(1).saturating_mul(scale) && search.lower(pos, label) {
+                // Among equals, the tile nearest the goal goes first, so that open ground is crossed and not filled.
+                search.heap.push(Reverse((bound, rest, pos)));
+            }
+        };
+        starts.iter().zip(0..).for_each(|(&pos, number)| consider(self, pos, number));
+        while let Some(Reverse((bound, rest, from))) = self.heap.pop() {
+            let label = self.label(from);
+            if label.saturating_add(rest.saturating_mul(scale)) != bound {
+                continue;
+            }
+            if is_goal(from) {
+                return Some((starts[(label % scale) as usize], label / scale));
+            }
+            self.work += 2;
+            for to in grid.neighbours(from) {
+                if let Some(step) = cost(to) {
+                    consider(self, to, label.saturating_add(step.saturating_mul(scale)));
+                }
+            }
+        }
+        None
+    }
+}
+
+const DAYS: u64 = 64;
+
+/// A priority queue whose keys never go back. The near future has a bucket for each key; a heap holds the rest.
+#[derive(Debug)]
+struct Calendar {
+    today: u64,
+    buckets: [Vec<Pos>; DAYS as usize],
+    filled: u64,
+    later: BinaryHeap<Reverse<(u64, Pos)>>,
+}
+
+impl Default for Calendar {
+    fn default() -> Self {
+        Self { today: 0, buckets: std::array::from_fn(|_| Vec::new()), filled: 0, later: BinaryHeap::new() }
+    }
+}
+
+impl Calendar {
+    fn clear(&mut self) {
+        while self.filled != 0 {
+            self.buckets[self.filled.trailing_zeros() as usize].clear();
+            self.filled &= self.filled - 1;
+        }
+        self.later.clear();
+        self.today = 0;
+    }
+
+    #[inline]
+    fn push(&mut self, key: u64, pos: Pos) {
+        if key - self.today < DAYS {
+            self.buckets[(key % DAYS) as usize].push(pos);
+            self.filled |= 1 << (key % DAYS);
+        } else {
+            self.later.push(Reverse((key, pos)));
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, Pos)> {
+        loop {
+            if let Some(pos) = self.buckets[(self.today % DAYS) as usize].pop() {
+                return Some((self.today, pos));
+            }
+            self.filled &= !(1 << (self.today % DAYS));
+            let days = self.filled.rotate_right((self.today % DAYS) as u32).trailing_zeros();
+            let near = (self.filled != 0).then(|| self.today + u64::from(days));
+            self.today = near.into_iter().chain(self.later.peek().map(|next| next.0.0)).min()?;
+            while let Some(&Reverse((key, pos))) = self.later.peek().filter(|next| next.0.0 == self.today) {
+                self.later.pop();
+                self.push(key, pos);
+            }
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Journeys longer than one move: how far each enemy is, and which stop leads toward a goal.
+
+use std::iter::successors;
+use std::ops::ControlFlow;
+
+use super::fields::{NO_WAY, offer_goal, spread_from_goals};
+use super::guide::{Guide, Heading};
+use super::search::UNREACHED;
+use super::{Goal, Mover, Paths};
+use crate::grid::Pos;
+use crate::ids::{RangeId, Slot};
+use crate::state::World;
+
+/// Up to this many tiles, a map is small enough to keep a field for each place that a unit stands.
+const SMALL_MAP: i32 = 96 * 96;
+/// Within this distance, a plain search is quicker than keeping a guide up to date.
+const NEARBY: i32 = 10;
+
+fn is_small(world: &World<'_>) -> bool {
+    world.grid.width * world.grid.height <= SMALL_MAP
+}
+
+impl Goal {
+    pub(crate) fn holds(self, world: &World<'_>, pos: Pos) -> bool {
+        match self {
+            Self::Near(centre, range) => world.pack.ranges[range].holds(world.grid.distance(centre, pos)),
+            Self::Region(region) => world.map.in_region(region, pos),
+        }
+    }
+
+    fn range(self) -> Option<RangeId> {
+        if let Self::Near(_, range) = self { Some(range) } else { None }
+    }
+
+    /// No walk from `pos` is shorter than this, unless the guide, which must be toward this goal's camp, says so.
+    fn estimate(self, world: &World<'_>, cheapest: u64, guide: Option<&Guide>, pos: Pos) -> Option<u64> {
+        let Self::Near(centre, range) = self else { return Some(0) };
+        let straight = world.pack.ranges[range].miss(world.grid.distance(centre, pos)) as u64 * cheapest;
+        guide.map_or(Some(straight), |guide| Some(guide.nearest(pos)?.0.max(straight)))
+    }
+}
+
+/// Which enemies a search is after.
+#[derive(Clone, Copy)]
+pub(crate) struct Quarry {
+    pub range: RangeId,
+    pub within: u64,
+    /// Whether those beyond the nearest accepted one may be left out.
+    pub nearest_only: bool,
+    /// Whether any enemy will be accepted.
+    pub takes_any: bool,
+}
+
+/// What kind of goal a unit heads for, which decides what is worth remembering about it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Errand {
+    /// An enemy that [`Paths::walks_to_enemies`] has just found.
+    Enemy,
+    Unit,
+    FixedPlace,
+}
+
+impl Paths {
+    /// Offers each enemy with its walk, in no set order and perhaps twice. `offer` says whether it accepts.
+    #[inline]
+    pub(crate) fn walks_to_enemies(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        quarry: Quarry,
+        mut offer: impl FnMut(Slot, u64) -> bool,
+    ) {
+        let shelf = is_small(world).then(|| self.fields.shelf(world, mover.movement, Some(quarry.range))).flatten();
+        let (cell, within) = (world.grid.cell(mover.from), quarry.within.min(u64::from(NO_WAY) - 1));
+        let from_fields = shelf.and_then(|shelf| {
+            world.state.rosters[mover.side.hostile_camp()].iter().try_for_each(|&enemy| {
+                let goal = Goal::Near(world.unit(enemy).at, quarry.range);
+                let walk = self.fields.get(world, &mut self.search, shelf, goal)?[cell].into();
+                if walk <= within {
+                    offer(enemy, walk);
+                }
+                Some(())
+            })
+        });
+        self.guided = None;
+        if from_fields.is_none() {
+            self.search_for_enemies(world, mover, quarry, &mut offer);
+        }
+    }
+
+    fn search_for_enemies(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        quarry: Quarry,
+        offer: &mut dyn FnMut(Slot, u64) -> bool,
+    ) {
+        let (camp, range) = (mover.side.hostile_camp(), world.pack.ranges[quarry.range]);
+        let heading = Heading { movement: mover.movement, range: quarry.range, camp };
+        let (cheapest, dearest) = self.cost_bounds(world, mover.movement);
+        let Some(gap) = world.distance_to_camp(camp, mover.from).map(|nearest| (nearest - range.high).max(0)) else {
+            return;
+        };
+        if gap as u64 * cheapest > quarry.within {
+            return;
+        }
+        let work_before = self.search.work;
+        let cost = |pos| world.cost(mover.movement, pos);
+        // A unit that is walled off from a nearby enemy has wasted enough to show it.
+        let is_worthwhile = |guide: &Guide| gap > NEARBY || guide.wasted > world.grid.cells() / 2;
+        if let Some(guide) = self.guides.get(world, heading, dearest).filter(|guide| is_worthwhile(guide))
+            && guide.refresh(world, heading)
+        {
+            self.guided = Some(heading);
+            let Some((walk, birth)) = guide.nearest(mover.from).filter(|nearest| nearest.0 <= quarry.within) else {
+                return;
+            };
+            let roster = &world.state.rosters[camp];
+            if let Ok(index) = roster.binary_search_by_key(&birth, |&slot| world.unit(slot).birth)
+                && quarry.nearest_only
+                && quarry.takes_any
+            {
+                // The guide may be pointing at where that enemy used to be, so walk there to make sure.
+                let goal = Goal::Near(world.unit(roster[index]).at, quarry.range);
+                let estimate = |pos| goal.estimate(world, cheapest, Some(guide), pos);
+                if self
+                    .search
+                    .seek(world.grid, &[mover.from], walk, cost, estimate, |pos| goal.holds(world, pos))
+                    .is_some()
+                {
+                    offer(roster[index], walk);
+                    return;
+                }
+            }
+        }
+        let (mut limit, mut unfound) = (quarry.within, world.state.rosters[camp].len());
+        self.found.clear();
+        self.found.grow(world.state.units.len());
+        self.search.reset(world.grid, 0);
+        self.search.offer(mover.from, 0);
+        self.search.spread(
+            |_, to| cost(to),
+            |pos, walk| {
+                if walk > limit || unfound == 0 {
+                    return ControlFlow::Break(());
+                }
+                if world.grid.distance(mover.from, pos) >= gap {
+                    world.for_each_near(camp, pos, range, |enemy| {
+                        if !self.found.put(enemy.0 as usize) {
+                            unfound -= 1;
+                            if offer(enemy, walk) && quarry.nearest_only {
+                                limit = walk;
+                            }
+                        }
+                    });
+                }
+                ControlFlow::Continue(true)
+            },
+        );
+        let work = self.search.work - work_before;
+        if let Some(guide) = self.guides.get(world, heading, dearest).filter(|_| work > (4 * NEARBY * NEARBY) as usize)
+        {
+            guide.wasted += work;
+        }
+    }
+
+    /// The stop with the least walk to `goal`, or `None` if there is no way. With a `detour`, it is the least walk
+    /// around other units, if there is one that costs no more than that much extra.
+    #[inline]
+    pub(crate) fn head_for(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        goal: Goal,
+        errand: Errand,
+        detour: Option<u64>,
+    ) -> Option<Pos> {
+        self.reach(world, mover);
+        let keeps_field = is_small(world) || errand == Errand::FixedPlace;
+        let shelf = keeps_field.then(|| self.fields.shelf(world, mover.movement, goal.range())).flatten();
+        let Some(field) = shelf.and_then(|shelf| self.fields.get(world, &mut self.search, shelf, goal)) else {
+            return self.seek_stop(world, mover, goal, errand, detour);
+        };
+        let walk = |pos| field[world.grid.cell(pos)];
+        let start = Some(walk(mover.from)).filter(|&walk| walk != NO_WAY)?;
+        let direct = self.reach.closest(mover.from, start, walk);
+        let Some(detour) = detour else { return Some(direct) };
+
+        let cost = |pos| open_cost(world, mover, pos);
+        let is_onward =
+            |from: Pos, to: Pos| cost(to).is_some_and(|step| u64::from(walk(to)) + step == u64::from(walk(from)));
+        let descent = successors(Some(direct), |&from| world.grid.neighbours(from).find(|&to| is_onward(from, to)));
+        if descent.last().is_some_and(|end| walk(end) == 0) {
+            return Some(direct);
+        }
+        let limit = u64::from(walk(direct)).saturating_add(detour);
+        self.stops.clear();
+        self.reach.for_each(|pos, _| self.stops.push(pos));
+        let estimate = |pos| Some(walk(pos)).filter(|&walk| walk != NO_WAY).map(u64::from);
+        let around = self.search.seek(world.grid, &self.stops, limit, cost, estimate, |pos| walk(pos) == 0);
+        Some(around.map_or(direct, |(stop, _)| stop))
+    }
+
+    fn seek_stop(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        goal: Goal,
+        errand: Errand,
+        detour: Option<u64>,
+    ) -> Option<Pos> {
+        let (cheapest, dearest) = self.cost_bounds(world, mover.movement);
+        let heading = self.guided.filter(|_| errand == Errand::Enemy);
+        let guide = heading.and_then(|heading| self.guides.get(world, heading, dearest)).map(|guide| &*guide);
+        self.stops.clear();
+        self.reach.for_each(|pos, _| self.stops.push(pos));
+        let (estimate, is_goal) = (|pos| goal.estimate(world, cheapest, guide, pos), |pos| goal.holds(world, pos));
+        let terrain = |pos| world.cost(mover.movement, pos);
+        let (direct, walk) = self.search.seek(world.grid, &self.stops, UNREACHED, terrain, estimate, is_goal)?;
+        let around = detour.and_then(|detour| {
+            let cost = |pos| open_cost(world, mover, pos);
+            self.search.seek(world.grid, &self.stops, walk.saturating_add(detour), cost, estimate, is_goal)
+        });
+        Some(around.map_or(direct, |(stop, _)| stop))
+    }
+
+    /// Visits, in order, each stop from which there is a way to `goal`, with its walk.
+    pub(crate) fn walks_from_stops(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        goal: Goal,
+        mut visit: impl FnMut(Pos, u64),
+    ) {
+        self.reach(world, mover);
+        let shelf = self.fields.shelf(world, mover.movement, goal.range());
+        if let Some(field) = shelf.and_then(|shelf| self.fields.get(world, &mut self.search, shelf, goal)) {
+            let walk = |pos| Some(field[world.grid.cell(pos)]).filter(|&walk| walk != NO_WAY);
+            return self.reach.for_each(|pos, _| walk(pos).into_iter().for_each(|walk| visit(pos, walk.into())));
+        }
+        self.search.reset(world.grid, 0);
+        offer_goal(world, &mut self.search, mover.movement, goal, 0);
+        spread_from_goals(world, &mut self.search, mover.movement);
+        let walk = |pos| Some(self.search.label(pos)).filter(|&walk| walk != UNREACHED);
+        self.reach.for_each(|pos, _| walk(pos).into_iter().for_each(|walk| visit(pos, walk)));
+    }
+}
+
+/// The cost of a tile that no other unit stands on.
+fn open_cost(world: &World<'_>, mover: &Mover, pos: Pos) -> Option<u64> {
+    world.cost(mover.movement, pos).filter(|_| pos == mover.from || world.occupant(pos).is_none())
+}

@@ -1,0 +1,278 @@
+//! A battle's state together with its pack: everything that can be asked about it.
+
+use std::cell::Cell;
+use std::iter::successors;
+
+use super::board::Board;
+use super::{Mark, Presence, State, Unit, UnitId};
+use crate::battle::{Failure, Mishap};
+use crate::content::Side;
+use crate::dice::SeededDice;
+use crate::formula::{Formula, Group, Scope};
+use crate::grid::{Grid, Pos, Range};
+use crate::ids::{AiId, Id, MovementId, RegionId, RoleId, Slot, StatId, TagId};
+use crate::pack::{Encounter, Map, Pack, Placement, Role};
+
+#[derive(Debug)]
+pub struct World<'p> {
+    pub pack: &'p Pack,
+    pub encounter: &'p Encounter,
+    pub map: &'p Map,
+    pub grid: Grid,
+    pub state: State,
+    pub(crate) board: Board,
+    columns: usize,
+    pub(crate) failure: Cell<Option<Failure>>,
+}
+
+impl<'p> World<'p> {
+    pub(crate) fn new(pack: &'p Pack, encounter: &'p Encounter) -> Self {
+        let map = &pack.maps[encounter.map];
+        let (grid, columns) = (map.grid, pack.names.stats.len());
+        let (state, board) = (State::default(), Board::new(grid));
+        Self { pack, encounter, map, grid, state, board, columns, failure: Cell::new(None) }
+    }
+
+    /// Changes the state wholesale, and the board to match.
+    pub(crate) fn rewrite(&mut self, change: impl FnOnce(&mut State)) {
+        let on_board = |(_, unit): &(usize, &Unit)| unit.presence == Presence::OnBoard;
+        for (_, unit) in self.state.units.iter().enumerate().filter(on_board) {
+            self.board.lift(unit.at, unit.side.camp());
+        }
+        change(&mut self.state);
+        for (index, unit) in self.state.units.iter().enumerate().filter(on_board) {
+            self.board.put(unit.at, Slot::new(index), unit.side.camp());
+        }
+        self.failure.set(None);
+    }
+
+    #[inline]
+    pub fn unit(&self, slot: Slot) -> &Unit {
+        &self.state.units[slot.index()]
+    }
+
+    #[inline]
+    pub(crate) fn unit_mut(&mut self, slot: Slot) -> &mut Unit {
+        &mut self.state.units[slot.index()]
+    }
+
+    #[inline]
+    pub fn id(&self, slot: Slot) -> UnitId {
+        UnitId { slot, birth: self.unit(slot).birth }
+    }
+
+    /// Whether this very unit is on the board.
+    #[inline]
+    pub fn is_present(&self, id: UnitId) -> bool {
+        self.state.units.get(id.slot.index()).is_some_and(|u| u.birth == id.birth && u.presence == Presence::OnBoard)
+    }
+
+    #[inline]
+    pub fn is_on_board(&self, slot: Slot) -> bool {
+        self.unit(slot).presence == Presence::OnBoard
+    }
+
+    /// On the board, with hp left.
+    #[inline]
+    pub fn is_standing(&self, slot: Slot) -> bool {
+        self.is_on_board(slot) && self.stat(slot, StatId::HP) > 0
+    }
+
+    #[inline]
+    pub fn role(&self, slot: Slot) -> &'p Role {
+        &self.pack.roles[self.unit(slot).role]
+    }
+
+    #[inline]
+    pub fn placement(&self, slot: Slot) -> Option<&'p Placement> {
+        self.encounter.placements.get(slot)
+    }
+
+    /// A placed unit's id, or for any other its kind and birth number, as in `wolf#15`.
+    pub fn label(&self, slot: Slot) -> String {
+        self.label_of(self.id(slot), self.unit(slot).role)
+    }
+
+    pub(crate) fn label_of(&self, id: UnitId, role: RoleId) -> String {
+        match self.placement(id.slot) {
+            Some(placement) => placement.id.clone(),
+            None => format!("{}#{}", &self.pack.names.units[self.pack.roles[role].kind], id.birth),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, slot: Slot) -> usize {
+        slot.index() * self.columns
+    }
+
+    #[inline]
+    pub fn stat(&self, slot: Slot, stat: StatId) -> i64 {
+        self.state.stats[self.row(slot) + stat.index()]
+    }
+
+    #[inline]
+    pub fn max_hp(&self, slot: Slot) -> i64 {
+        self.stat(slot, self.pack.rules.max_of(StatId::HP))
+    }
+
+    #[inline]
+    pub(crate) fn stat_mut(&mut self, slot: Slot, stat: StatId) -> &mut i64 {
+        let row = self.row(slot);
+        &mut self.state.stats[row + stat.index()]
+    }
+
+    /// The AI list that a status forces on a unit, even on one that a player commands.
+    #[inline]
+    pub fn imposed_ai(&self, slot: Slot) -> Option<AiId> {
+        if !self.unit(slot).is_afflicted {
+            return None;
+        }
+        self.state.marks.statuses(slot).find_map(|status| self.pack.statuses[status].ai)
+    }
+
+    pub fn has_tag(&self, slot: Slot, tag: TagId) -> bool {
+        self.role(slot).tags.contains(&tag) || self.placement(slot).is_some_and(|placed| placed.tags.contains(&tag))
+    }
+
+    #[inline]
+    pub fn maker(&self, slot: Slot) -> Option<Slot> {
+        self.unit(slot).maker.get()
+    }
+
+    /// The units on the board that this one has made, in unit order.
+    pub fn summons(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let made = successors(self.unit(slot).summons[0].get(), |&made| self.unit(made).siblings[1].get());
+        made.filter(|&made| self.is_on_board(made))
+    }
+
+    /// The units on the board in one camp, in unit order.
+    #[inline]
+    pub fn camp(&self, camp: usize) -> impl Iterator<Item = Slot> {
+        self.state.rosters[camp].iter().copied().filter(|&slot| self.is_on_board(slot))
+    }
+
+    /// The units on the board, in unit order.
+    pub fn everyone(&self) -> impl Iterator<Item = Slot> {
+        let (mut first, mut second) = (self.camp(0).peekable(), self.camp(1).peekable());
+        std::iter::from_fn(move || match (first.peek(), second.peek()) {
+            (Some(&a), Some(&b)) if self.unit(b).birth < self.unit(a).birth => second.next(),
+            _ => first.next().or_else(|| second.next()),
+        })
+    }
+
+    /// Whether `slot` has the tag or side that `group` names. Other groups hold everyone.
+    pub(crate) fn is_among(&self, slot: Slot, group: Group) -> bool {
+        match group {
+            Group::Side(side) => self.unit(slot).side == side,
+            Group::Tag(tag) => self.has_tag(slot, tag),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn for_each_in(&self, group: Group, me: Slot, target: Slot, mut visit: impl FnMut(Slot)) {
+        let side = self.unit(me).side;
+        match group {
+            Group::Me => visit(me),
+            Group::Target => visit(target),
+            Group::Maker => self.maker(me).into_iter().for_each(visit),
+            Group::Summons => self.summons(me).for_each(visit),
+            Group::Allies => self.camp(side.camp()).for_each(visit),
+            Group::Enemies => self.camp(side.hostile_camp()).for_each(visit),
+            _ => self.everyone().filter(|&slot| self.is_among(slot, group)).for_each(visit),
+        }
+    }
+
+    /// Visits the units of a camp within `range` of `centre`, in no set order.
+    #[inline]
+    pub(crate) fn for_each_near(&self, camp: usize, centre: Pos, range: Range, visit: impl FnMut(Slot)) {
+        // Looking at the tiles only pays in a crowd.
+        if self.state.rosters[camp].len() > 8 * (range.high as usize + 1).pow(2) {
+            let occupants = self.grid.ring(centre, range).filter_map(|pos| self.occupant(pos));
+            occupants.filter(|&slot| self.unit(slot).side.camp() == camp).for_each(visit);
+        } else {
+            self.camp(camp).filter(|&slot| range.holds(self.grid.distance(centre, self.unit(slot).at))).for_each(visit);
+        }
+    }
+
+    /// The distance from `pos` to the nearest unit of a camp.
+    pub(crate) fn distance_to_camp(&self, camp: usize, pos: Pos) -> Option<i32> {
+        self.camp(camp).map(|slot| self.grid.distance(pos, self.unit(slot).at)).min()
+    }
+
+    #[inline]
+    pub fn occupant(&self, pos: Pos) -> Option<Slot> {
+        self.board.occupant(pos)
+    }
+
+    /// The cost of entering a tile of the map or of its border.
+    #[inline]
+    pub fn cost(&self, movement: MovementId, pos: Pos) -> Option<u64> {
+        let cost = self.pack.costs[movement][self.map.terrain_at(pos).index()];
+        (cost != 0).then_some(cost.into())
+    }
+
+    /// Empty, and open to this movement type.
+    #[inline]
+    pub fn is_free(&self, movement: MovementId, pos: Pos) -> bool {
+        self.occupant(pos).is_none() && self.cost(movement, pos).is_some()
+    }
+
+    pub fn sees(&self, a: Pos, b: Pos) -> bool {
+        self.grid.sees(a, b, |pos| !self.grid.contains(pos) || self.pack.terrain[self.map.terrain_at(pos)].opaque)
+    }
+
+    #[inline]
+    fn party(&self) -> impl Iterator<Item = Pos> {
+        let units = self.state.rosters[Side::Player.camp()].iter().map(|&slot| self.unit(slot));
+        units.filter(|unit| unit.side == Side::Player && unit.presence == Presence::OnBoard).map(|unit| unit.at)
+    }
+
+    pub(crate) fn is_latched(&self, index: usize) -> bool {
+        self.state.marks.get(Slot::BATTLE, Mark::Latched(index as u32)) != 0
+    }
+
+    /// The formulas' `state`.
+    pub fn region_number(&self) -> i32 {
+        if self.map.numbers.is_empty() {
+            return 1;
+        }
+        let occupied = self.party().map(|pos| self.map.numbers[self.grid.cell(pos)]).max().unwrap_or(1);
+        if !self.map.is_watched {
+            return occupied;
+        }
+        let latched = self.map.regions.iter().enumerate().filter(|&(index, _)| self.is_latched(index));
+        latched.filter_map(|(_, region)| region.number).fold(occupied, i32::max)
+    }
+
+    pub fn is_occupied(&self, id: RegionId) -> bool {
+        self.map.regions.iter().position(|region| region.id == Some(id)).is_some_and(|index| {
+            let region = &self.map.regions[index];
+            if region.latches { self.is_latched(index) } else { self.party().any(|pos| region.shape.contains(pos)) }
+        })
+    }
+
+    /// Whether a formula that rolls no dice holds of a unit.
+    pub(crate) fn holds_of(&self, formula: &Formula, slot: Slot) -> bool {
+        formula.holds(&mut Scope::new(self, &mut SeededDice::from(0), slot, slot))
+    }
+
+    pub(crate) fn heeds_zones(&self, slot: Slot) -> bool {
+        let zones = self.pack.rules.zone_of_control.as_ref();
+        zones.is_some_and(|zones| zones.ignores.as_ref().is_none_or(|ignores| !self.holds_of(ignores, slot)))
+    }
+
+    pub(crate) fn exerts_zone(&self, slot: Slot) -> bool {
+        let zones = self.pack.rules.zone_of_control.as_ref();
+        zones.is_some_and(|zones| zones.exerts.as_ref().is_none_or(|exerts| self.holds_of(exerts, slot)))
+    }
+
+    /// Keeps the first failure of a formula.
+    pub(crate) fn fail(&self, mishap: Mishap, unit: Slot) {
+        self.failure.set(self.failure.get().or(Some(Failure {
+            mishap,
+            unit: self.id(unit),
+            role: self.unit(unit).role,
+            site: None,
+        })));
+    }
+}
