@@ -67,6 +67,24 @@ fn repeats_end_by_count_by_marker_or_by_indent() {
 }
 
 #[test]
+fn a_paragraph_may_have_no_items() {
+    let read = json!({"repeat": {"sequence": {"name": "text", "drops": {"repeat": "text", "until": ""}}}});
+    reads(read, "\nRat\n\nImp\nhorn\n", r#"[{"name":"Rat","drops":[]},{"name":"Imp","drops":["horn"]}]"#);
+    let read = json!({"sequence": {"title": "text", "verses": {"repeat": {"repeat": "text", "until": ""}}}});
+    reads(read, "Song\n\na\nb\n\nc\n", r#"{"title":"Song","verses":[["a","b"],["c"]]}"#);
+}
+
+#[test]
+fn cells_may_have_a_set_width_and_keys_may_stand_alone() {
+    reads(json!({"grid": "", "cell_width": 2, "each": "hex"}), "00ff\n0A10 \n", "[[0,255],[10,16]]");
+    reads(
+        json!({"record": ":", "keys": {"hp": "int", "flies": {"match": ""}}}),
+        "flies\nhp: 3\n",
+        r#"{"flies":true,"hp":3}"#,
+    );
+}
+
+#[test]
 fn an_earlier_field_chooses_what_follows() {
     let read = json!({"repeat": {"sequence": {
         "kind": "text",

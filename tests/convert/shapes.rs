@@ -96,7 +96,12 @@ fn marks_that_are_data_stay_data() {
 
 #[test]
 fn what_is_faulty_or_ambiguous_is_named() {
-    let texts: [&[u8]; 17] = [
+    let texts: [&[u8]; 22] = [
+        b"Bestiary v2\n\nid\thp\nrat\t3\n",
+        b"Level one\n#####\n#...#\n#####\n",
+        b"Bestiary,second,draft\nid,hp,mp\nrat,3,0\n",
+        b"# id,kind\nrat,beast\nimp,fiend\n",
+        b"name: Rat\nstats:\n  hp: 3\n",
         b"id;gold;speed\nrat;1.200;1,5\n",
         b"#REF!,2\n3,4\n5,6\n",
         b"Level 1\n1,2\n3,4\n",

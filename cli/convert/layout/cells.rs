@@ -12,8 +12,8 @@ pub enum Separator {
     Blanks,
     /// A run of blanks, other than a single space.
     Gap,
-    /// Each character is a cell.
-    Nothing,
+    /// Each cell is this many characters.
+    Nothing(usize),
 }
 
 /// What spreadsheets put between cells, depending on their language and settings.
@@ -22,7 +22,7 @@ pub const SPREADSHEET_SEPARATORS: [u8; 3] = *b"\t;,";
 impl Separator {
     pub fn new(text: &str) -> Self {
         match text.as_bytes() {
-            b"" => Self::Nothing,
+            b"" => Self::Nothing(1),
             b" " => Self::Blanks,
             b"  " => Self::Gap,
             &[byte] => Self::Byte(byte),
@@ -42,7 +42,7 @@ impl Separator {
                 let wide = |at: usize| bytes[at] == b' ' && bytes.get(at + 1).is_some_and(|&next| is_blank(next));
                 (0..bytes.len()).find(|&at| bytes[at] == b'\t' || wide(at)).map(run)
             }
-            Self::Nothing => text.char_indices().nth(1).map(|(at, _)| at..at),
+            Self::Nothing(width) => text.char_indices().nth(*width).map(|(at, _)| at..at),
         }
     }
 
@@ -75,7 +75,7 @@ impl fmt::Display for Separator {
             Self::Byte(byte) => write!(f, "`{}`", char::from(*byte)),
             Self::Text(text) => write!(f, "`{text}`"),
             Self::Blanks | Self::Gap => f.write_str("blanks"),
-            Self::Nothing => f.write_str("nothing"),
+            Self::Nothing(_) => f.write_str("nothing"),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A layout as its JSON file spells it. The doc comments are the schema's descriptions.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -39,7 +40,7 @@ pub type Members = IndexMap<String, Piece>;
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Piece {
-    /// A type (`text`, `raw`, `int`, `number`, `bool`, `id`, `auto`), a name from `define`, or a pattern with `{holes}`.
+    /// A type (`text`, `raw`, `int`, `hex`, `number`, `bool`, `id`, `auto`), a name from `define`, or a pattern with `{holes}`.
     /// A `?` after a type or a name makes it optional.
     Short(String),
     Long(Box<Rule>),
@@ -97,6 +98,8 @@ pub struct Rule {
     pub decimal_comma: Option<bool>,
     /// For `grid`: the cells in a row.
     pub width: Option<Count>,
+    /// For a `grid` or a `split` with no separator: the characters in a cell. 1 by default.
+    pub cell_width: Option<NonZeroUsize>,
     /// For `grid`: whether rows may differ in length.
     pub ragged: Option<bool>,
 

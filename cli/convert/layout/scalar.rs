@@ -5,16 +5,18 @@ pub enum Scalar {
     Text,
     Raw,
     Int,
+    Hex,
     Number,
     Bool,
     Id,
 }
 
 impl Scalar {
-    pub const NAMED: [(&str, Self); 6] = [
+    pub const NAMED: [(&str, Self); 7] = [
         ("text", Self::Text),
         ("raw", Self::Raw),
         ("int", Self::Int),
+        ("hex", Self::Hex),
         ("number", Self::Number),
         ("bool", Self::Bool),
         ("id", Self::Id),
@@ -24,6 +26,7 @@ impl Scalar {
         match self {
             Self::Text | Self::Raw => "a line of text",
             Self::Int => "a whole number",
+            Self::Hex => "a hexadecimal number",
             Self::Number => "a number",
             Self::Bool => "true or false (or yes, no, on, off, 1, 0)",
             Self::Id => "a name",
@@ -192,6 +195,11 @@ pub fn trimmed(text: &str) -> &str {
         [0xc2, 0xa0, ..] | [.., 0xc2, 0xa0] => text.trim_matches([' ', '\t', '\u{a0}']),
         _ => text,
     }
+}
+
+pub fn hex(text: &str) -> Option<u64> {
+    let digits = ["0x", "0X", "#", "$"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
+    u64::from_str_radix(digits, 16).ok()
 }
 
 pub fn boolean(text: &str) -> Option<bool> {

@@ -21,10 +21,10 @@ const WAYS: [(&str, &str); 11] = [
     ("sequence", ""),
     ("repeat", "count until before indented by id_from"),
     ("record", "keys other each opens split quotes count until before indented"),
-    ("split", "fields each count quotes"),
+    ("split", "fields each count quotes cell_width"),
     ("sections", "keys other each"),
     ("table", "header columns other each quotes decimal_comma count until before indented by id_from"),
-    ("grid", "each width ragged count until before indented"),
+    ("grid", "each width cell_width ragged count until before indented"),
 ];
 const ANYWHERE: &str = "as set when optional required default repeated join";
 
@@ -46,6 +46,14 @@ fn check_options(rule: &Rule, path: &ContentPath) -> Compiled<()> {
     };
     let message = format!("`{stray}` does not go with `{way}`");
     Err(Box::new(fault_with_help(&path.key(stray), message, help).part(Part::Key)))
+}
+
+fn cut(rule: &Rule, separator: &str, path: &ContentPath) -> Compiled<Separator> {
+    match rule.cell_width {
+        None => Ok(Separator::new(separator)),
+        Some(width) if separator.is_empty() => Ok(Separator::Nothing(width.get())),
+        Some(_) => Err(fault(&path.key("cell_width"), "cells of a set width have `\"\"` for a separator")),
+    }
 }
 
 impl Compiler<'_> {
@@ -110,7 +118,7 @@ impl Compiler<'_> {
     }
 
     fn split(&mut self, rule: &Rule, separator: &str, path: &ContentPath) -> Compiled<Node> {
-        let split = Split { separator: Separator::new(separator), quotes: rule.quotes.unwrap_or(false) };
+        let split = Split { separator: cut(rule, separator, path)?, quotes: rule.quotes.unwrap_or(false) };
         let Some(fields) = &rule.fields else {
             let count = self.count(&rule.count, &path.key("count"));
             return Ok(Node::List { split, each: self.each(rule, "text", path)?, count });
@@ -178,10 +186,11 @@ impl Compiler<'_> {
     }
 
     fn grid(&mut self, rule: &Rule, separator: &str, path: &ContentPath) -> Compiled<Grid> {
-        let strings = separator.is_empty() && rule.each.is_none();
+        let strings = separator.is_empty() && rule.each.is_none() && rule.cell_width.is_none();
+        let usual = if separator.is_empty() { "text" } else { "number" };
         Ok(Grid {
-            separator: Separator::new(separator),
-            each: if strings { None } else { Some(self.each(rule, "number", path)?) },
+            separator: cut(rule, separator, path)?,
+            each: if strings { None } else { Some(self.each(rule, usual, path)?) },
             width: self.count(&rule.width, &path.key("width")),
             ragged: rule.ragged.unwrap_or(false),
             extent: self.extent(rule, path)?,

@@ -41,6 +41,13 @@ pub fn guess(sample: &Sample) -> Guess {
     if !most(&pairs, |line| has_key(line, separator)) && (headings.is_empty() || !pairs.is_empty()) {
         return Ok(None);
     }
+    let indent = |line: &str| line.len() - line.trim_ascii_start().len();
+    let opens_block =
+        |pair: &&[&str]| pair[0].trim_ascii_end().ends_with(char::from(separator)) && indent(pair[1]) > indent(pair[0]);
+    if let Some(pair) = pairs.windows(2).find(opens_block) {
+        let help = "to keep the nesting, give a layout in which that key's piece is \"indented\"";
+        return Err(sample.unclear(pair[1], "this seems to belong to the key above it", help));
+    }
     let used = |marker: &&str| *marker == "#" || sample.lines.iter().any(|line| line.trim_ascii().starts_with(marker));
     let comments = COMMENTS.into_iter().filter(used).map(str::to_owned).collect();
     let values: Vec<_> =

@@ -1,7 +1,9 @@
 //! Works out a layout for the common shapes. It only chooses: the interpreter does all of the reading.
 
+mod grid;
 mod keyed;
 mod rows;
+mod table;
 
 use super::Mistake;
 use super::limits::SAMPLE_LINES;
@@ -49,16 +51,16 @@ pub fn infer(text: &str, is_table: bool) -> Result<Layout, Mistake> {
         return Err(sample.unclear("", "the file is empty, so it has no shape", "remove it, or give a layout"));
     };
     let keyed = || if is_table { Ok(None) } else { keyed::guess(&sample) };
-    if let Some(layout) = rows::number_grid(&sample).map_or_else(keyed, |grid| Ok(Some(grid)))? {
+    if let Some(layout) = grid::of_numbers(&sample).map_or_else(keyed, |grid| Ok(Some(grid)))? {
         return Ok(layout);
     }
     // A row of walls such as `|..|..|` can pass for a table with a faulty header.
-    let table = rows::table(&sample, is_table);
+    let table = table::guess(&sample, is_table);
     if !matches!(table, Ok(Some(_)))
         && !is_table
-        && let Some(grid) = rows::character_grid(&sample)
+        && let Some(grid) = grid::of_characters(&sample)
     {
-        return Ok(grid);
+        return grid;
     }
     table?.ok_or_else(|| {
         let why = "this is not a table with a header, `[id]` sections, `key: value` records or a grid";

@@ -30,14 +30,16 @@ impl<'a> Reader<'a> {
         run: &mut Run<'a>,
         width: &mut Option<usize>,
     ) -> Fit {
-        let characters = *separator == Separator::Nothing;
+        let cell_width = if let Separator::Nothing(cell_width) = *separator { cell_width } else { 0 };
+        let characters = cell_width > 0;
         loop {
-            let next = if characters { self.next_characters(*width) } else { self.lines.peek() };
+            let columns = width.map(|width| width.saturating_mul(cell_width));
+            let next = if characters { self.next_characters(columns) } else { self.lines.peek() };
             let Some(line) = self.within(run, next) else { return Ok(()) };
             let mut text = line.text;
             self.spend(text.len());
-            if characters && let Some(width) = *width {
-                text = without_padding(text, width);
+            if characters && let Some(columns) = columns {
+                text = without_padding(text, columns);
             }
             let checkpoint = self.checkpoint();
             if self.with_places {

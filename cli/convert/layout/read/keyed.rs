@@ -7,7 +7,7 @@ use super::miss::Expected;
 use super::values::items;
 use super::{Fit, Input, Missed, Reader};
 use crate::convert::layout::Mistake;
-use crate::convert::layout::cells::{Separator, unquoted};
+use crate::convert::layout::cells::unquoted;
 use crate::convert::layout::output::Key;
 use crate::convert::layout::program::{Heading, Keys, Member, Others, Record};
 use crate::convert::layout::scalar::trimmed;
@@ -31,11 +31,12 @@ impl<'a> Target<'a> {
 /// Which of the known keys have been seen, where that matters.
 type Seen = SmallVec<[bool; 32]>;
 
-/// A key and its value. Where blanks separate them, a key alone has an empty value.
+/// A key and its value. A listed key may stand alone, as may any where blanks separate.
 #[inline]
-fn pair<'t>(separator: &Separator, text: &'t str) -> Option<(&'t str, &'t str)> {
+fn pair<'t>(record: &Record, text: &'t str) -> Option<(&'t str, &'t str)> {
     let text = text.trim_ascii_start();
-    let cut = separator.find(text).or(separator.is_blanks().then_some(text.len()..text.len()))?;
+    let alone = || record.separator.is_blanks() || record.keys.known.position(trimmed(text)).is_some();
+    let cut = record.separator.find(text).or_else(|| alone().then_some(text.len()..text.len()))?;
     Some((trimmed(&text[..cut.start]), &text[cut.end..])).filter(|(key, _)| !key.is_empty())
 }
 
@@ -117,7 +118,7 @@ impl<'a> Reader<'a> {
             let next = self.lines.peek();
             let Some(line) = self.within(&mut run, next) else { break };
             self.spend(line.text.len());
-            let Some((key, value)) = pair(&record.separator, line.text) else {
+            let Some((key, value)) = pair(record, line.text) else {
                 let missed = self.missed(line.text.trim_ascii(), Expected::Pair(&record.separator));
                 if run.found == 0 && record.opens.is_some() {
                     return missed;
@@ -166,7 +167,7 @@ impl<'a> Reader<'a> {
         let split = record.pairs.as_ref().expect("only such a record is a value");
         let mut seen = self.begin_keys(&record.keys);
         for cell in items(text, &split.separator, split.quotes) {
-            let Some((key, value)) = pair(&record.separator, cell.text) else {
+            let Some((key, value)) = pair(record, cell.text) else {
                 return self.missed(cell.text.trim_ascii(), Expected::Pair(&record.separator));
             };
             let target = self.target(&record.keys, "key", key)?;

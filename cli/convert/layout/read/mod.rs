@@ -62,6 +62,8 @@ struct Reader<'a> {
     halted: Option<Vec<Mistake>>,
     /// The latest value of each field that is looked back at.
     variables: Vec<String>,
+    /// The last position whose blank lines are known to separate one thing from the next, and so end nothing new.
+    boundary: usize,
     /// The key that the text gave for the member being read.
     found: Key,
     /// The place of the cell being read, for when its text is an unescaped copy.
@@ -82,9 +84,11 @@ impl Program {
         file_name: &'a str,
         with_places: bool,
     ) -> Result<Document<'a>, Vec<Mistake>> {
+        let lines = Lines::new(self, text);
         let mut reader = Reader {
             program: self,
-            lines: Lines::new(self, text),
+            boundary: lines.position,
+            lines,
             out: Builder::new(self, text, file_name),
             miss: Miss::default(),
             mistakes: Vec::new(),

@@ -15,6 +15,8 @@ pub struct Run<'a> {
     pub found: usize,
     /// The indent of the line that an indented run belongs to.
     parent: Option<usize>,
+    /// Whether a blank line ends it even before its first item.
+    may_be_empty: bool,
     /// Whether its `until` line has been read.
     closed: bool,
 }
@@ -30,7 +32,15 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn begin_run(&mut self, extent: &'a Extent, what: &'static str) -> Fit<Run<'a>> {
         let parent = if extent.indented { self.lines.previous().map(|line| line.indent()) } else { None };
-        Ok(Run { extent, what, wanted: self.count(extent.count)?, found: 0, parent, closed: false })
+        Ok(Run {
+            extent,
+            what,
+            wanted: self.count(extent.count)?,
+            found: 0,
+            parent,
+            may_be_empty: false,
+            closed: false,
+        })
     }
 
     /// Gives back `line`, the one that comes next, unless the run ends there.
@@ -38,8 +48,14 @@ impl<'a> Reader<'a> {
     pub(super) fn within(&mut self, run: &mut Run<'a>, line: Option<Line<'a>>) -> Option<Line<'a>> {
         let (line, extent) = (line?, run.extent);
         let after_blank = || line.start > self.lines.position && self.lines.peek_blank().is_some();
-        if extent.at_blank && run.found > 0 && after_blank()
-            || run.parent.is_some_and(|parent| line.indent() <= parent)
+        if extent.at_blank
+            && (run.found > 0 || run.may_be_empty && self.lines.position != self.boundary)
+            && after_blank()
+        {
+            self.boundary = self.lines.position;
+            return None;
+        }
+        if run.parent.is_some_and(|parent| line.indent() <= parent)
             || extent.before.iter().any(|&marker| self.is_marker(marker, line))
         {
             return None;
@@ -73,12 +89,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn repeat(&mut self, item: NodeId, extent: &'a Extent, collect: &'a Collect, mode: Mode) -> Fit {
-        let mut run = self.begin_run(extent, "item")?;
+        let mut run = Run { may_be_empty: true, ..self.begin_run(extent, "item")? };
         let collection = self.begin_collection(collect, mode);
         loop {
             let next = self.lines.peek();
             let Some(line) = self.within(&mut run, next) else { break };
             let checkpoint = self.checkpoint();
+            self.boundary = checkpoint.position;
             if self.read(item, Input::Lines, Mode::Value).is_err() || self.lines.position == checkpoint.position {
                 // An item that went wrong after it had found mistakes is surely the item that was meant.
                 if self.mistakes.len() > checkpoint.mistakes {

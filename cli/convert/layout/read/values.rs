@@ -14,7 +14,7 @@ pub fn items<'t, 's>(
     quotes: bool,
 ) -> impl Iterator<Item = Cell<'t>> + use<'t, 's> {
     let text = match separator {
-        Separator::Nothing => text,
+        Separator::Nothing(_) => text,
         &Separator::Byte(byte) => text.trim_end_matches([char::from(byte), ' ', '\t']),
         Separator::Text(separator) => text.trim_ascii_end().trim_end_matches(separator.trim_ascii_end()),
         Separator::Blanks | Separator::Gap => text.trim_ascii(),
@@ -67,6 +67,7 @@ impl<'a> Reader<'a> {
         let tape = &mut self.out.tape;
         let written = match scalar {
             Scalar::Bool => scalar::boolean(text).map(|truth| tape.bool(truth)),
+            Scalar::Hex => scalar::hex(text).map(|number| tape.number(itoa::Buffer::new().format(number).as_bytes())),
             Scalar::Id => Some(scalar::id(text)).filter(|id| !id.is_empty()).map(|id| tape.text(&id)),
             _ => Digits::of(text, self.decimal_comma)
                 .and_then(|digits| if scalar == Scalar::Int { digits.whole() } else { Some(digits) })
