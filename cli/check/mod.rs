@@ -8,8 +8,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use tiltyard_sim::Pack;
 use tiltyard_sim::content::Content;
-use tiltyard_sim::load::Pack;
+use tiltyard_sim::lint::lint;
 
 pub use self::policy::Settings;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
@@ -77,7 +78,8 @@ impl Findings {
             let outcome = project.document.compile();
             compiled = outcome.content.zip(outcome.pack);
             loading.extend(outcome.faults.iter().map(|fault| project.diagnostic(fault)));
-            let mut faults = Vec::new();
+            let mut faults =
+                compiled.as_ref().map_or_else(Vec::new, |(content, pack)| lint(&project.document, content, pack));
             faults.extend(schema_check::check_extra(project.manifest(), project.document.value(), schema_args)?);
             found.extend(faults.iter().map(|fault| project.diagnostic(fault)));
             self.is_partial |= compiled.is_none();

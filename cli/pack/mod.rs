@@ -10,8 +10,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
+use tiltyard_sim::Pack;
 use tiltyard_sim::content::Content;
-use tiltyard_sim::load::Pack;
 use tiltyard_sim::load::{Compiled, Document};
 
 pub use self::project::Project;

@@ -15,6 +15,7 @@ pub mod formula;
 pub mod grid;
 pub mod ids;
 pub mod limits;
+pub mod lint;
 pub mod load;
 pub mod pack;
 mod paths;

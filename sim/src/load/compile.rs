@@ -1,10 +1,10 @@
 //! Checks a document's shape, then its meaning, and keeps one mistake from causing ten messages.
 
-use super::Pack;
 use super::document::{CONTENT, Document};
-use super::shape::Mending;
+use super::echoes::Echoes;
+use crate::Pack;
 use crate::content::Content;
-use crate::fault::{ContentPath, Fault, Step};
+use crate::fault::{ContentPath, Fault};
 
 /// What came of a document. There is content, and a pack, only if there is no error.
 pub struct Compiled {
@@ -22,31 +22,10 @@ impl Document {
         }
         let (pack, meaning) = content.as_ref().map_or_else(Default::default, Pack::compile);
         let is_sound = mending.faults.is_empty() && !self.origins.has_faults;
-        let doubts = Doubts::new(&mending, self.is_incomplete());
+        let echoes = Echoes::new(&mending, self.is_incomplete());
         let meaning: Vec<_> =
-            meaning.into_iter().filter(|fault| !doubts.explain(fault)).map(|fault| mending.respell(fault)).collect();
+            meaning.into_iter().filter(|fault| !echoes.include(fault)).map(|fault| mending.respell(fault)).collect();
         let (content, pack) = content.zip(pack).filter(|_| is_sound).unzip();
         Compiled { content, pack, faults: [mending.faults, meaning].concat() }
-    }
-}
-
-/// What the compiler was told that the author did not write.
-struct Doubts<'a> {
-    mending: &'a Mending,
-    is_incomplete: bool,
-}
-
-impl<'a> Doubts<'a> {
-    fn new(mending: &'a Mending, is_incomplete: bool) -> Self {
-        Self { mending, is_incomplete }
-    }
-
-    /// Whether `fault` may be no more than an echo of one that has been reported.
-    fn explain(&self, fault: &Fault) -> bool {
-        let is_item = matches!(fault.path.0.last(), Some(Step::Index(_)));
-        self.mending.doubts(&fault.path)
-            || fault.related.iter().any(|(path, _)| self.mending.doubts(path))
-            || (is_item && self.mending.thinned.contains(&fault.path))
-            || (self.is_incomplete && fault.code.starts_with("unknown-"))
     }
 }

@@ -5,6 +5,7 @@
 mod address;
 mod compile;
 mod document;
+mod echoes;
 pub mod json;
 pub mod limits;
 mod shape;
@@ -16,5 +17,3 @@ pub use compile::Compiled;
 pub use document::{Document, FileFault, MANIFEST, SETTINGS, collections};
 pub use shape::read;
 pub use texts::{LoadError, PlacedFault, load};
-
-pub use crate::Pack;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Pack;
 use super::document::{Document, FileFault};
 use super::json::{self, Dialect, Outline};
+use crate::Pack;
 use crate::content::Content;
 use crate::fault::{Fault, Severity};
 

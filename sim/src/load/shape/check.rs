@@ -158,57 +158,68 @@ impl<'a> Checker<'a> {
         meant
     }
 
-    /// Reports a key that is not among `known`, and returns the absent one that was meant.
-    fn report_key(&mut self, key: &str, known: &[&'a str], members: &Map<String, Value>) -> Option<&'a str> {
-        let meant = meant(key, known.iter().copied().filter(|name| !members.contains_key(*name)));
+    fn report_key(&mut self, key: &str, meant: Option<&str>, known: &[&str]) {
         let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("a key here can be {}", one_of(known.iter().copied())),
         };
         let fault = Fault::error("unknown-key", &self.path().key(key), format!("unknown key `{key}`"));
         self.mending.report(fault.part(Part::Key).help(help));
-        meant
     }
 
     fn object(&mut self, fields: &'a [Field], rest: Option<ShapeId>, members: &'a Map<String, Value>) -> Option<Value> {
         let mut mended: Option<Map<_, _>> = None;
-        let mut required = 0;
+        let (mut required, mut unknown) = (0, Vec::new());
         for (key, member) in members {
             let field = fields.iter().find(|field| field.name == *key);
             required += usize::from(field.is_some_and(|field| field.required));
-            if let Some(shape) = field.map(|field| field.shape).or(rest) {
-                if let Some(member) = self.inside(Turn::Key(key), shape, member) {
-                    mended.get_or_insert_with(|| members.clone())[key] = member;
-                }
+            let Some(shape) = field.map(|field| field.shape).or(rest) else {
+                unknown.push((key.as_str(), member));
                 continue;
-            }
-            let mended = mended.get_or_insert_with(|| members.clone());
-            mended.swap_remove(key);
-            let known: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
-            let meant = self.report_key(key, &known, mended);
-            match fields.iter().find(|field| Some(field.name.as_str()) == meant) {
-                Some(field) if self.shapes.admits(field.shape, member) => {
-                    self.mending.respelt.insert(self.path().key(&field.name), key.clone());
-                    let inner = self.inside(Turn::Key(&field.name), field.shape, member);
-                    mended.insert(field.name.clone(), inner.unwrap_or_else(|| member.clone()));
-                }
-                Some(field) => self.fill(mended, field),
-                None => drop(self.mending.thinned.insert(self.path())),
+            };
+            if let Some(member) = self.inside(Turn::Key(key), shape, member) {
+                mended.get_or_insert_with(|| members.clone())[key] = member;
             }
         }
-        if required < fields.iter().filter(|field| field.required).count() {
-            let mended = mended.get_or_insert_with(|| members.clone());
-            let missing: Vec<_> =
-                fields.iter().filter(|field| field.required && !mended.contains_key(&field.name)).collect();
-            for field in missing {
-                let fault =
-                    Fault::error("missing-key", &self.path(), format!("{} lacks `{}`", self.subject(), field.name));
-                let help = field.purpose.as_ref().map(|purpose| format!("`{}`: {purpose}", field.name));
-                self.mending.report(fault.part(Part::Key).help(help));
-                self.fill(mended, field);
-            }
+        if !unknown.is_empty() || required < fields.iter().filter(|field| field.required).count() {
+            self.mend_keys(fields, &unknown, mended.get_or_insert_with(|| members.clone()));
         }
         mended.map(Value::Object)
+    }
+
+    /// Reads each `unknown` member as the field that was meant, and supplies the required fields that are still absent.
+    fn mend_keys(&mut self, fields: &'a [Field], unknown: &[(&str, &'a Value)], members: &mut Map<String, Value>) {
+        let absent = |members: &Map<String, Value>| {
+            Vec::from_iter(fields.iter().filter(|field| !members.contains_key(&field.name)))
+        };
+        let known: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+        for &(key, member) in unknown {
+            members.swap_remove(key);
+            let absent = absent(members);
+            let misspelt = meant(key, absent.iter().map(|field| field.name.as_str()));
+            let misspelt = absent.iter().find(|field| Some(field.name.as_str()) == misspelt);
+            // One key too many and one too few are most likely a single mistake.
+            let renamed = match Vec::from_iter(absent.iter().filter(|field| field.required))[..] {
+                [field] if unknown.len() == 1 && self.shapes.admits(field.shape, member) => Some(field),
+                _ => None,
+            };
+            self.report_key(key, misspelt.or(renamed).map(|field| field.name.as_str()), &known);
+            match (misspelt, renamed) {
+                (Some(field), _) if self.shapes.admits(field.shape, member) => {
+                    self.mending.respelt.insert(self.path().key(&field.name), key.to_owned());
+                    let inner = self.inside(Turn::Key(&field.name), field.shape, member);
+                    members.insert(field.name.clone(), inner.unwrap_or_else(|| member.clone()));
+                }
+                (Some(field), _) | (_, Some(field)) => self.fill(members, field),
+                (None, None) => _ = self.mending.thinned.insert(self.path()),
+            }
+        }
+        for field in absent(members).into_iter().filter(|field| field.required) {
+            let fault = Fault::error("missing-key", &self.path(), format!("{} lacks `{}`", self.subject(), field.name));
+            let help = field.purpose.as_ref().map(|purpose| format!("`{}`: {purpose}", field.name));
+            self.mending.report(fault.part(Part::Key).help(help));
+            self.fill(members, field);
+        }
     }
 
     fn fill(&mut self, members: &mut Map<String, Value>, field: &Field) {
@@ -273,7 +284,7 @@ impl<'a> Checker<'a> {
                 self.report_word(word.as_str().unwrap_or(&word.to_string()), &names);
                 self.trail.pop();
             }
-            Some(key) if !is_tagged => drop(self.report_key(key, &names, members)),
+            Some(key) if !is_tagged => self.report_key(key, None, &names),
             _ => {
                 let (key, help) = match is_tagged {
                     true => (format!("`{}`", marks[0].name), format!("it can be {}", one_of(names))),
