@@ -41,6 +41,7 @@ ids! {
     ItemId,
     MapId,
     MovementId,
+    PlayerId,
     /// A least and a greatest distance.
     RangeId,
     /// A region's name. Each map has its own tiles for it, or none.

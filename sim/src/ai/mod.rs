@@ -9,7 +9,7 @@ use crate::battle::legal::Means;
 use crate::battle::{Command, Deed, Refusal};
 use crate::event::{Event, Watcher};
 use crate::formula::{Formula, Scope};
-use crate::ids::{ActionId, Slot};
+use crate::ids::{ActionId, AiId, Slot};
 use crate::pack::{Action, Actions, Verb};
 use crate::paths::{Mover, Paths};
 use crate::state::{Mark, World};
@@ -64,9 +64,8 @@ impl<'a, W: Watcher> Mind<'a, W> {
     }
 
     #[inline]
-    pub fn decide(&mut self) -> Command {
-        let (world, unit) = (self.world, self.world.unit(self.me));
-        let mut ai = unit.ai;
+    pub fn decide(&mut self, mut ai: AiId) -> Command {
+        let world = self.world;
         if let Some(imposed) = world.imposed_ai(self.me) {
             ai = imposed;
         } else if let Some(command) = world.role(self.me).script.and_then(|_| self.next_move()) {

@@ -5,6 +5,7 @@ mod effects;
 mod failure;
 pub(crate) mod legal;
 mod objectives;
+mod players;
 mod population;
 mod reactions;
 mod schedule;
@@ -19,10 +20,11 @@ pub(crate) use failure::Failure;
 pub use failure::{Mishap, RunFault};
 
 use crate::ai::{Mind, Notes};
+use crate::content::Side;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
 use crate::formula::Scope;
-use crate::ids::{EncounterId, HandlerId, Slot};
+use crate::ids::{AiId, EncounterId, HandlerId, PlayerId, Slot};
 use crate::pack::Pack;
 use crate::paths::Paths;
 use crate::state::{Outcome, State, UnitId, World};
@@ -43,6 +45,8 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     pub dice: D,
     pub watcher: W,
     scratch: Scratch,
+    /// The second battle in which an expert tries its moves.
+    imagination: Option<Box<Battle<'p>>>,
 }
 
 /// Buffers and counts that mean nothing between turns.
@@ -68,10 +72,14 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// A battle with nobody in it, for [`restart`](Self::restart) or [`restore`](Self::restore) to fill.
     /// `paths` may come from an earlier battle's [`into_parts`](Self::into_parts).
-    pub fn unstarted(pack: &'p Pack, encounter: EncounterId, dice: D, watcher: W, mut paths: Paths) -> Self {
-        let world = World::new(pack, &pack.encounters[encounter]);
+    pub fn unstarted(pack: &'p Pack, encounter: EncounterId, dice: D, watcher: W, paths: Paths) -> Self {
+        Self::within(World::new(pack, &pack.encounters[encounter]), dice, watcher, paths)
+    }
+
+    fn within(mut world: World<'p>, dice: D, watcher: W, mut paths: Paths) -> Self {
         paths.adapt_to(&world);
-        Self { world, paths, dice, watcher, scratch: Scratch::default() }
+        world.player = world.pack.players[PlayerId::SCRIPTED].unless_plain();
+        Self { world, paths, dice, watcher, scratch: Scratch::default(), imagination: None }
     }
 
     pub fn into_parts(self) -> (W, Paths) {
@@ -120,21 +128,35 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     #[inline]
     pub fn decide(&mut self) -> Option<Command> {
         let me = self.world.state.active?.slot;
+        Some(match self.world.player {
+            Some(player) if self.world.unit(me).side == Side::Player => self.decide_as(player, me),
+            _ => self.follow_list(me, self.world.unit(me).ai),
+        })
+    }
+
+    fn follow_list(&mut self, me: Slot, list: AiId) -> Command {
         self.roll_for(Purpose::Decision, me);
         self.paths.forget_reach();
         self.scratch.notes.clear();
         let scope = Scope::new(&self.world, &mut self.dice, me, me);
-        Some(Mind::new(scope, me, &mut self.paths, &mut self.watcher, &mut self.scratch.notes).decide())
+        Mind::new(scope, me, &mut self.paths, &mut self.watcher, &mut self.scratch.notes).decide(list)
     }
 
     /// Lets the AI play the turn that has begun, if one has.
     #[inline]
     pub fn act(&mut self) {
-        let (Some(active), Some(command)) = (self.world.state.active, self.decide()) else { return };
-        for &(mark, value) in &self.scratch.notes {
-            self.world.state.marks.set(active.slot, mark, value);
+        if let (Some(active), Some(command)) = (self.world.state.active, self.decide()) {
+            self.carry_out(active.slot, command);
         }
-        self.execute(active.slot, command);
+    }
+
+    /// Executes what the AI has just decided, and has the unit remember what it noted on the way.
+    #[inline]
+    fn carry_out(&mut self, me: Slot, command: Command) {
+        for &(mark, value) in &self.scratch.notes {
+            self.world.state.marks.set(me, mark, value);
+        }
+        self.execute(me, command);
     }
 
     /// Plays the turn that has begun with this command. A refusal leaves the battle as it was.

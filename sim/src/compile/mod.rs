@@ -11,6 +11,7 @@ mod fields;
 mod formulas;
 mod maps;
 mod names;
+mod players;
 mod roles;
 mod rules;
 
@@ -107,6 +108,7 @@ impl<'c> Compiler<'c> {
         self.items();
         self.ai_lists();
         self.scripts();
+        self.players();
         self.equipment();
         self.finish_roles();
         self.encounters();

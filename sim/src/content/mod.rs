@@ -5,6 +5,7 @@ mod ai;
 mod effect;
 mod encounter;
 mod map;
+mod player;
 mod rules;
 mod unit;
 mod value;
@@ -19,6 +20,7 @@ pub use ai::{Action, Phase, Script, Verb};
 pub use effect::{Effect, Ending, Moment, Reaction, Summon, Trigger};
 pub use encounter::{Arrival, Encounter, Objectives, Placement, Side};
 pub use map::{Map, Region, Terrain};
+pub use player::Player;
 pub use rules::{ExtraTurn, GridKind, Rules, TurnOrder, TurnOrderKind, ZoneOfControl};
 pub use unit::{Equipment, Stacking, Status, Unit};
 pub use value::{Cell, Formula, NumberOrWord, Place, TerrainValue, Tile};
@@ -76,6 +78,9 @@ pub struct Content {
     /// Battles.
     #[serde(default)]
     pub encounters: Collection<Encounter>,
+    /// Ways of playing the player's side.
+    #[serde(default)]
+    pub players: Collection<Player>,
     /// Scenes in which actors walk and talk.
     #[serde(default)]
     pub cutscenes: Collection<Cutscene>,

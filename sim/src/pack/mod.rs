@@ -3,12 +3,14 @@
 mod action;
 mod encounter;
 mod map;
+mod player;
 mod program;
 mod role;
 
 pub use action::{Action, Actions, Phase, Script, Verb};
 pub use encounter::{Arrival, Encounter, Objectives, Placement};
 pub use map::{Map, Place, Region, Terrain};
+pub use player::Player;
 pub use program::{Handler, Moments, Op, Program, Siting, Summon};
 pub use role::{Role, Status};
 
@@ -17,8 +19,8 @@ use crate::fault::ContentPath;
 use crate::formula::Formula;
 use crate::grid::Range;
 use crate::ids::{
-    AbilityId, ActionId, AiId, CutsceneId, EncounterId, HandlerId, ItemId, MapId, MovementId, Names, RangeId, RegionId,
-    RoleId, ScriptId, SiteId, StatId, StatusId, SummonId, Table, TagId, TerrainId, TriggerId,
+    AbilityId, ActionId, AiId, CutsceneId, EncounterId, HandlerId, ItemId, MapId, MovementId, Names, PlayerId, RangeId,
+    RegionId, RoleId, ScriptId, SiteId, StatId, StatusId, SummonId, Table, TagId, TerrainId, TriggerId,
 };
 
 #[derive(Debug, Default)]
@@ -44,6 +46,8 @@ pub struct Pack {
     /// Every list of effects, end to end.
     pub code: Vec<Op>,
     pub encounters: Table<EncounterId, Encounter>,
+    /// First those that are built in.
+    pub players: Table<PlayerId, Player>,
     pub sites: Table<SiteId, ContentPath>,
     /// The moments that any event waits for.
     pub moments: Moments,
@@ -66,6 +70,7 @@ pub struct PackNames {
     pub units: Names<RoleId>,
     pub encounters: Names<EncounterId>,
     pub cutscenes: Names<CutsceneId>,
+    pub players: Names<PlayerId>,
     pub tags: Names<TagId>,
     pub triggers: Names<TriggerId>,
 }

@@ -11,7 +11,7 @@ use crate::dice::SeededDice;
 use crate::formula::{Formula, Group, Scope};
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::{AiId, Id, MovementId, RegionId, RoleId, Slot, StatId, TagId};
-use crate::pack::{Encounter, Map, Pack, Placement, Role};
+use crate::pack::{Encounter, Map, Pack, Placement, Player, Role};
 
 #[derive(Debug)]
 pub struct World<'p> {
@@ -20,6 +20,8 @@ pub struct World<'p> {
     pub map: &'p Map,
     pub grid: Grid,
     pub state: State,
+    /// How the player's side is played, unless it just follows its lists.
+    pub player: Option<&'p Player>,
     pub(crate) board: Board,
     columns: usize,
     pub(crate) failure: Cell<Option<Failure>>,
@@ -30,7 +32,7 @@ impl<'p> World<'p> {
         let map = &pack.maps[encounter.map];
         let (grid, columns) = (map.grid, pack.names.stats.len());
         let (state, board) = (State::default(), Board::new(grid));
-        Self { pack, encounter, map, grid, state, board, columns, failure: Cell::new(None) }
+        Self { pack, encounter, map, grid, state, player: None, board, columns, failure: Cell::new(None) }
     }
 
     /// Changes the state wholesale, and the board to match.

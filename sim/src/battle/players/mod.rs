@@ -1,0 +1,44 @@
+//! How people of different skill play the player's side.
+
+mod expert;
+mod novice;
+
+use super::{Battle, Command, Deed};
+use crate::dice::Dice;
+use crate::event::Watcher;
+use crate::ids::{PlayerId, Slot};
+use crate::pack::Player;
+
+impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
+    /// Sets how the AI plays the player's side from now on.
+    pub fn set_player(&mut self, player: PlayerId) {
+        self.world.player = self.world.pack.players[player].unless_plain();
+    }
+
+    /// What the player does with one of its units.
+    #[inline(never)]
+    pub(super) fn decide_as(&mut self, player: &'p Player, me: Slot) -> Command {
+        let listed = self.follow_list(me, player.list_for(self.world.unit(me).ai));
+        let chosen = if self.world.imposed_ai(me).is_some() {
+            listed
+        } else if player.mistakes > 0.0 && self.dice.chance(player.mistakes) {
+            self.blunder(me, listed)
+        } else if player.look_ahead > 0 {
+            self.look_ahead(player, me, listed)
+        } else {
+            listed
+        };
+        if chosen != listed {
+            self.scratch.notes.clear();
+        }
+        chosen
+    }
+
+    /// Every legal command of a unit on the board: by tile, the cheapest first, and then as in its menu.
+    pub fn commands(&mut self, unit: Slot) -> Vec<Command> {
+        let mut stops = Vec::new();
+        self.for_each_stop(unit, |to, _| stops.push(to));
+        let at = |to| self.menu(unit, to).into_iter().map(move |deed: Deed| Command { to, deed });
+        stops.into_iter().flat_map(at).collect()
+    }
+}
