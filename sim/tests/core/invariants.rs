@@ -1,0 +1,85 @@
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use tiltyard_sim::ids::StatId;
+use tiltyard_sim::state::{State, World};
+use tiltyard_sim::{Battle, Event, Next, Paths, SeededDice};
+
+use crate::generator::Generator;
+use crate::{FIGHT, GRIDS, compile, seeded};
+
+fn assert_sound(world: &World<'_>) {
+    let mut taken = HashSet::new();
+    for slot in world.everyone() {
+        let (at, hp) = (world.unit(slot).at, world.stat(slot, StatId::HP));
+        assert!(taken.insert(at), "two units share {at}");
+        assert_eq!(world.occupant(at), Some(slot));
+        assert!(world.cost(world.role(slot).movement, at).is_some(), "a unit stands on barred terrain");
+        assert!((1..=world.max_hp(slot)).contains(&hp), "{hp} hp between turns");
+    }
+    assert_eq!(world.grid.tiles().filter(|&pos| world.occupant(pos).is_some()).count(), taken.len());
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_board_stays_sound_and_the_ai_plays_only_legal_commands(seed: u64, grid in 0..GRIDS.len(), zones: bool) {
+        let mut pack = Generator::new(seed, true).pack(20);
+        pack["rules"]["grid"] = GRIDS[grid].into();
+        if zones {
+            pack["rules"]["zone_of_control"] = serde_json::json!({});
+        }
+        let pack = compile(pack);
+        let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(seed, 0), ());
+        while let Next::Turn(unit) = battle.advance().unwrap() {
+            let command = battle.decide().unwrap();
+            prop_assert!(battle.menu(unit.slot, command.to).contains(&command.deed));
+            prop_assert_eq!(battle.apply(command), Ok(()));
+            assert_sound(battle.world());
+        }
+        prop_assert!(battle.state().round <= pack.encounters[FIGHT].max_rounds);
+    }
+
+    #[test]
+    fn a_run_is_the_same_whether_watched_restarted_or_restored(seed: u64, pause in 0u64..20) {
+        let pack = compile(Generator::new(seed, true).pack(20));
+        let dice = || SeededDice::new(seed, 7);
+        let mut watched = Battle::new(&pack, FIGHT, dice(), Vec::<Event>::new());
+        while watched.state().turns < pause && matches!(watched.advance(), Ok(Next::Turn(_))) {
+            watched.act();
+        }
+        let saved: State = serde_json::from_str(&serde_json::to_string(watched.state()).unwrap()).unwrap();
+        watched.play().unwrap();
+
+        let mut reused = Battle::new(&pack, FIGHT, SeededDice::new(seed, 8), ());
+        reused.play().unwrap();
+        reused.restart(dice());
+        reused.play().unwrap();
+        prop_assert_eq!(reused.state(), watched.state());
+
+        let mut restored = Battle::unstarted(&pack, FIGHT, dice(), (), Paths::default());
+        restored.restore(&saved);
+        restored.play().unwrap();
+        prop_assert_eq!(restored.state(), watched.state());
+    }
+
+    #[test]
+    fn routes_remembered_from_another_pack_change_nothing(seed: u64, other: u64) {
+        let (pack, other) = (compile(Generator::new(seed, true).pack_of(9, 9, 6)), compile(Generator::new(other, true).pack_of(9, 9, 6)));
+        let mut earlier = Battle::new(&other, FIGHT, SeededDice::new(0, 0), ());
+        earlier.play().unwrap();
+        let mut warm = Battle::unstarted(&pack, FIGHT, SeededDice::new(0, 0), (), earlier.into_parts().1);
+        warm.restart(SeededDice::new(0, 0));
+        let mut cold = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), ());
+        prop_assert_eq!(warm.play(), cold.play());
+        prop_assert_eq!(warm.state(), cold.state());
+    }
+}
+
+#[test]
+fn the_dice_are_pinned() {
+    use tiltyard_sim::dice::Dice;
+    let mut dice = SeededDice::new(1, 2);
+    insta::assert_snapshot!(format!("{:?} {:?}", [(); 8].map(|()| dice.rand(1, 100)), [(); 4].map(|()| dice.chance(50.0))), @"[91, 29, 1, 17, 97, 31, 50, 10] [true, true, false, true]");
+}

@@ -1,0 +1,24 @@
+//! What holds of every battle, tried on random packs.
+
+mod generator;
+mod geometry;
+mod invariants;
+mod movement;
+mod players;
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+use tiltyard_sim::Pack;
+use tiltyard_sim::ids::EncounterId;
+
+const FIGHT: EncounterId = EncounterId(0);
+const GRIDS: [&str; 4] = ["four_way", "eight_way", "hex", "hex_rows"];
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn compile(pack: Value) -> Pack {
+    let (pack, faults) = Pack::compile(&serde_json::from_value(pack).unwrap());
+    pack.unwrap_or_else(|| panic!("{faults:#?}"))
+}
