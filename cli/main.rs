@@ -1,5 +1,6 @@
 //! The `tiltyard` command line.
 
+mod board;
 mod check;
 mod commands;
 mod convert;
@@ -7,8 +8,11 @@ mod diagnostics;
 mod explanations;
 mod files;
 mod json;
+mod odds;
+mod output;
 mod pack;
 mod paths;
+mod reach;
 mod schema_check;
 mod schemas;
 mod translations;

@@ -1,11 +1,86 @@
 //! `tiltyard odds`.
 
-use crate::Verdict;
+use std::io::{BufWriter, Write};
 
-/// Not built yet
+use anyhow::{Result, bail};
+use tiltyard_sim::odds::{Effort, OddsError, limits};
+
+use crate::odds::{Matrix, Setting};
+use crate::output::{Format, write_json};
+use crate::{Verdict, diagnostics, pack};
+
+/// Work out the exact odds of one attack, with its counters and follow-ups
+///
+/// The two units meet alone on open ground, unless --from puts them on their encounter's board. If there are too many
+/// outcomes to count, it samples and says so.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    override_usage = "tiltyard odds [OPTIONS] <ATTACKER> <DEFENDER> [PACK]\n       tiltyard odds [OPTIONS] --matrix [PACK]",
+    after_help = "Examples:
+  tiltyard odds knight goblin
+  tiltyard odds ranger chief my-game --distance 3 --defender-terrain forest --defender-hp 7
+  tiltyard odds --matrix"
+)]
+pub struct Args {
+    /// A kind of unit, or a unit's id in an encounter
+    #[arg(required_unless_present = "matrix")]
+    attacker: Option<String>,
 
-pub fn run(_: Args) -> anyhow::Result<Verdict> {
-    anyhow::bail!("`odds` is not built yet")
+    /// A kind of unit, or a unit's id in an encounter
+    #[arg(required_unless_present = "matrix")]
+    defender: Option<String>,
+
+    #[command(flatten)]
+    pack: pack::Args,
+
+    /// Set every kind of unit against every other or, with --encounter, each of its units against each enemy
+    #[arg(long, conflicts_with_all = ["defender", "from"])]
+    matrix: bool,
+
+    #[command(flatten)]
+    setting: Setting,
+
+    /// The most samples, if it has to sample
+    #[arg(long, value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..))]
+    runs: u64,
+
+    /// The seed for samples and, with --from, for whatever the encounter rolls as it starts
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Text for people, or JSON
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(mut args: Args) -> Result<Verdict> {
+    if args.matrix {
+        // With no units named, the first word is the pack.
+        args.pack.pack = args.attacker.take().map(Into::into);
+    }
+    let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
+    let Err(error) = answer(&args, &loaded) else { return Ok(Verdict::Sound) };
+    let Some(OddsError::Fault(fault)) = error.downcast_ref() else { bail!(error) };
+    let fault = fault.to_fault("the exchange");
+    diagnostics::print(args.format.into(), &[loaded.project.diagnostic(&fault)])?;
+    Ok(Verdict::Faulty)
+}
+
+fn answer(args: &Args, loaded: &pack::Loaded) -> Result<()> {
+    let effort = Effort { samples: args.runs, seed: args.seed, ..Effort::default() };
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    if let Some((attacker, defender)) = args.attacker.as_deref().zip(args.defender.as_deref()) {
+        let report = args.setting.report(loaded, [attacker, defender], effort)?;
+        match args.format {
+            Format::Text => report.write(&mut out)?,
+            Format::Json => write_json(&mut out, &report)?,
+        }
+    } else {
+        let matrix = Matrix::new(loaded, &args.setting, effort)?;
+        match args.format {
+            Format::Text => matrix.write(&mut out)?,
+            Format::Json => write_json(&mut out, &matrix)?,
+        }
+    }
+    Ok(out.flush()?)
 }

@@ -2,6 +2,7 @@
 
 pub mod folder;
 mod limits;
+pub mod lookup;
 mod project;
 mod settings;
 

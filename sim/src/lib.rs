@@ -17,6 +17,7 @@ pub mod ids;
 pub mod limits;
 pub mod lint;
 pub mod load;
+pub mod odds;
 pub mod pack;
 mod paths;
 pub mod state;

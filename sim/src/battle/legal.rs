@@ -4,7 +4,7 @@ use super::{Aim, Battle, Command, Deed, Refusal, Stop};
 use crate::content::Targets;
 use crate::dice::Dice;
 use crate::event::Watcher;
-use crate::grid::Pos;
+use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ItemId, Slot, SummonId};
 use crate::pack::{Ability, Cost};
 use crate::paths::{Mover, is_halted};
@@ -142,6 +142,27 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// A cheapest path from a unit's tile to `to`, both included, if it can enter that tile in one move.
     pub fn path(&mut self, unit: Slot, to: Pos) -> Option<Vec<Pos>> {
         self.paths.path(&self.world, &Mover::of(&self.world, unit), to)
+    }
+
+    /// Every tile that an ability of a unit on the board reaches from some tile that it can stop on, in reading order.
+    pub fn threat(&mut self, unit: Slot, ability: AbilityId) -> Result<Vec<Pos>, Refusal> {
+        let (ability, grid) = (ready(&self.world, unit, Means::Ability(ability))?, self.world.grid);
+        let (at, mut stops, mut is_stop) = (self.world.unit(unit).at, Vec::new(), vec![false; grid.cells()]);
+        self.for_each_stop(unit, |stop, _| {
+            stops.push(stop);
+            is_stop[grid.cell(stop)] = true;
+        });
+        let stride = stops.iter().map(|&stop| grid.distance(at, stop)).max().unwrap_or(0);
+        let is_covered = |&tile: &Pos| {
+            let reaches = |from| covers(&self.world, ability, from, tile);
+            // Whichever is fewer: the stops, or the tiles in range.
+            if stops.len() < (ability.range.high as usize).pow(2) {
+                stops.iter().copied().any(reaches)
+            } else {
+                grid.ring(tile, ability.range).any(|from| is_stop[grid.cell(from)] && reaches(from))
+            }
+        };
+        Ok(grid.ring(at, Range::up_to(stride + ability.range.high)).filter(is_covered).collect())
     }
 
     /// Every deed open to a unit after it moves to `from`: its attack, its abilities and its items, each with every

@@ -9,6 +9,7 @@ mod players;
 mod population;
 mod reactions;
 mod schedule;
+mod staging;
 mod statuses;
 mod turn;
 mod vitals;

@@ -123,7 +123,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             return true;
         }
         if work.reactions.is_empty() && work.graves.is_empty() && work.wounded.is_empty() {
-            (work.locals[Program::DEALT], work.aim) = (0, Pos::default());
+            (work.locals[Program::DEALT], work.aim, work.bystanders) = (0, Pos::default(), 0);
             return false;
         }
         self.follow_up(buries_the_wounded)

@@ -86,12 +86,18 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn execute(&mut self, me: Slot, command: Command) {
         let id = self.world.id(me);
         self.roll_for(Purpose::Action, me);
+        self.begin_command(me, command);
+        self.settle();
+        self.end_turn(id);
+    }
+
+    /// Makes a legal command's move, and begins its deed.
+    #[inline(always)]
+    pub(crate) fn begin_command(&mut self, me: Slot, command: Command) {
         if command.to != self.world.unit(me).at {
             self.relocate(me, command.to, false);
         }
         self.begin_deed(me, command.deed);
-        self.settle();
-        self.end_turn(id);
     }
 
     /// Pays for a deed and queues its effects, without checking that it is legal. [`step`](Self::step) runs them.
@@ -131,6 +137,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 world
                     .for_each_near(centre.side.camp(), centre.at, Range::up_to(ability.area), |slot| caught.push(slot));
                 caught.sort_unstable_by_key(|&slot| world.unit(slot).birth);
+                self.world.state.work.bystanders = (caught.len() as u32).saturating_sub(1);
                 self.start_for_each_gathered(ability.program, Some(me));
             }
         }

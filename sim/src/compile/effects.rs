@@ -285,7 +285,7 @@ impl<'c> Emitter<'_, 'c> {
             }
             Effect { counter: Some(steps), .. } => {
                 self.emit(Op::Swap);
-                self.list(steps, &path.key("counter"), context);
+                self.list(steps, &path.key("counter"), Context { is_countering: !context.is_countering, ..context });
                 self.emit(Op::Swap);
             }
             _ => {}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::formulas::{Context, Resolver};
 use super::rules;
-use crate::content::NumberOrWord;
+use crate::content::{NumberOrWord, Targets};
 use crate::fault::{Fault, Part};
 use crate::formula::syntax::{Kind, Name, Node};
 use crate::formula::{Expr, Field, Given, Global, Subject};
@@ -14,7 +14,7 @@ use crate::pack::PackNames;
 
 const GIVEN: [(&str, Given, &str); 4] = [
     ("walk", Given::Walk, "only `where` and `prefer` of `approach`, `go`, `hold` and `patrol` have it"),
-    ("caught", Given::Caught, "only `where` and `prefer` of `attack`, `use` and `item` have it"),
+    ("caught", Given::Caught, "only an ability, and `where` and `prefer` of an action that uses one, have it"),
     ("stacks", Given::Stacks, "only a status's own formulas have it; elsewhere, read `self.statuses.NAME`"),
     ("elapsed", Given::Elapsed, "only a status's own formulas have it"),
 ];
@@ -66,12 +66,17 @@ impl<'c> Resolver<'_, 'c> {
         if let Some(source) = rules.formulas.get(name.text) {
             return self.inline(rules::path("formulas").key(name.text), source, name.span.clone(), context);
         }
+        let is_aimed_at_units = context.ability.is_some_and(|ability| ability.target != Targets::Empty);
+        if name.text == "caught" && is_aimed_at_units && !context.given.contains(&Given::Caught) {
+            return Expr::Global(Global::Caught);
+        }
         if let Some(&(_, given, why)) = GIVEN.iter().find(|given| given.0 == name.text) {
             return if context.given.contains(&given) { Expr::Given(given) } else { self.unavailable(name, why) };
         }
         match (name.text, context.me, context.target, context.has_tile) {
             ("round", ..) => Expr::Global(Global::Round),
             ("state", ..) => Expr::Global(Global::State),
+            ("countering", ..) => Expr::Number(context.is_countering.into()),
             ("distance", _, Some(target), true) => Expr::Distance(Subject::Tile, target),
             ("distance", Some(me), Some(target), _) => Expr::Distance(me, target),
             ("distance", Some(me), None, true) => Expr::Distance(me, Subject::Tile),
@@ -86,7 +91,7 @@ impl<'c> Resolver<'_, 'c> {
             _ if context.is_trial && context.has_locals => Expr::Number(1.0),
             _ => {
                 let named = rules.constants.keys().chain(rules.formulas.keys()).map(String::as_str);
-                let built_in = ["round", "state", "distance", "walk", "caught"].into_iter();
+                let built_in = ["round", "state", "distance", "walk", "caught", "countering"].into_iter();
                 self.unknown("name", name, named.chain(built_in).chain(locals.clone()))
             }
         }

@@ -11,8 +11,28 @@ use crate::ids::Id;
 use crate::limits::{EXPANDED_PARTS, FORMULA_HEIGHT, NESTING};
 
 pub(super) const RESERVED_NAMES: &[&str] = &[
-    "self", "target", "other", "maker", "tile", "post", "units", "ability", "triggers", "regions", "round", "state",
-    "distance", "walk", "caught", "stacks", "elapsed", "dealt", "and", "or", "not",
+    "self",
+    "target",
+    "other",
+    "maker",
+    "tile",
+    "post",
+    "units",
+    "ability",
+    "triggers",
+    "regions",
+    "round",
+    "state",
+    "distance",
+    "walk",
+    "caught",
+    "stacks",
+    "elapsed",
+    "dealt",
+    "countering",
+    "and",
+    "or",
+    "not",
 ];
 
 /// Each function, with the least and the most arguments that it takes.
@@ -47,6 +67,8 @@ pub(super) struct Context<'c> {
     pub given: &'static [Given],
     pub ability: Option<&'c content::Ability>,
     pub dice: bool,
+    /// Whether `counter` has changed `self` and `target` round.
+    pub is_countering: bool,
     /// Set to check a shared definition on its own, when what its users supply is not known.
     pub is_trial: bool,
 }
@@ -61,6 +83,7 @@ impl Context<'_> {
         given: &[],
         ability: None,
         dice: true,
+        is_countering: false,
         is_trial: false,
     };
     pub const PAIR: Self = Self { target: Some(Subject::Target), ..Self::ME };

@@ -59,6 +59,7 @@ impl Compiler<'_> {
         let steps = rules.max_steps.unwrap_or(DEFAULT_STEPS);
         self.pack.rules.max_steps = self.number(steps, 1..=STEPS_IN_A_TURN, || path("max_steps")) as u64;
         self.pack.rules.locals = 1;
+        self.pack.rules.grid = rules.grid;
         self.pack.rules.turn_order = self.turn_order();
         self.pack.rules.zone_of_control = rules.zone_of_control.as_ref().map(|zone| {
             let (path, context) = (path("zone_of_control"), Context { dice: false, ..Context::ME });

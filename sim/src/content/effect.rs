@@ -69,7 +69,7 @@ pub struct Effect {
     pub strike: Option<Vec<Effect>>,
     /// With `strike`, the percent chance that it lands. 100 by default.
     pub hit: Option<Formula>,
-    /// Runs these with `self` and `target` changed round.
+    /// Runs these with `self` and `target` changed round. Inside, formulas read `countering` as 1.
     pub counter: Option<Vec<Effect>>,
 }
 

@@ -75,6 +75,8 @@ pub enum Field {
 pub enum Global {
     Round,
     State,
+    /// How many units the ability in use has caught.
+    Caught,
     Trigger(TriggerId),
     /// Whether a player unit stands in the region, or has latched it.
     Region(RegionId),

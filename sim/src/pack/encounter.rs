@@ -26,7 +26,7 @@ impl Encounter {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Placement {
     pub id: String,
     pub role: RoleId,

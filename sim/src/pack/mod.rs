@@ -14,7 +14,7 @@ pub use player::Player;
 pub use program::{Handler, Moments, Op, Program, Siting, Summon};
 pub use role::{Role, Status};
 
-use crate::content::{Side, Targets};
+use crate::content::{GridKind, Side, Targets};
 use crate::fault::ContentPath;
 use crate::formula::Formula;
 use crate::grid::Range;
@@ -79,6 +79,7 @@ pub struct PackNames {
 pub struct Rules {
     /// How many stats there are, `hp` and `move` included.
     pub stats: u32,
+    pub grid: GridKind,
     pub turn_order: TurnOrder,
     pub zone_of_control: Option<ZoneOfControl>,
     pub max_generation: u32,

@@ -81,6 +81,8 @@ reusable! {
         pub locals: Vec<u64>,
         /// The tile that an ability was aimed at.
         pub aim: Pos,
+        /// How many units the ability's area has caught beside its target.
+        pub bystanders: u32,
     }
 }
 

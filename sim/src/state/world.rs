@@ -29,7 +29,10 @@ pub struct World<'p> {
 
 impl<'p> World<'p> {
     pub(crate) fn new(pack: &'p Pack, encounter: &'p Encounter) -> Self {
-        let map = &pack.maps[encounter.map];
+        Self::on(&pack.maps[encounter.map], pack, encounter)
+    }
+
+    pub(crate) fn on(map: &'p Map, pack: &'p Pack, encounter: &'p Encounter) -> Self {
         let (grid, columns) = (map.grid, pack.names.stats.len());
         let (state, board) = (State::default(), Board::new(grid));
         Self { pack, encounter, map, grid, state, player: None, board, columns, failure: Cell::new(None) }
