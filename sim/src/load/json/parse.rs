@@ -10,6 +10,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
 use serde_json::{Number, Value};
 
+use super::tree::MAX_VALUES;
 use super::{Dialect, Kind, TextFault, Tree, scanner};
 use crate::load::limits::{MAX_NESTING, MAX_SYNTAX_FAULTS};
 
@@ -251,6 +252,10 @@ impl<'a> Parser<'a> {
                 return Err(syntax(self.previous.start..self.span.end, "a number cannot start with 0", None));
             }
             _ => self.slip(self.previous.clone(), "a comma is missing after this")?,
+        }
+        if self.tree.is_full() {
+            let message = format!("the file holds more than {MAX_VALUES} keys and values");
+            return Err(Box::new(TextFault { code: "too-large", ..*syntax(self.span.clone(), message, None) }));
         }
         Ok(Some(token))
     }

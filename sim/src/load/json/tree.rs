@@ -6,6 +6,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use crate::load::limits::MAX_SYNTAX_FAULTS;
+
+/// Keys and values in one text, whose slots then take 800 MB.
+pub const MAX_VALUES: usize = 40_000_000;
+
 /// A parsed text. It copies only the strings that hold escapes.
 #[derive(Clone, Debug)]
 pub struct Tree<'t> {
@@ -105,7 +110,7 @@ impl<'t> Tree<'t> {
 
     /// An empty tree for a parser to fill. The text is shorter than 4 GiB.
     pub(super) fn over(text: &'t str) -> Self {
-        Self { text, slots: Vec::with_capacity(text.len() / 10 + 8), decoded: Vec::new() }
+        Self { text, slots: Vec::with_capacity((text.len() / 10 + 8).min(MAX_VALUES)), decoded: Vec::new() }
     }
 
     /// The same tree over a text that lives for another time.
@@ -124,8 +129,24 @@ impl<'t> Tree<'t> {
             Kind::List => Shape::List { len: 0, after: 0 },
             Kind::Object => Shape::Object { len: 0, after: 0 },
         };
+        if self.slots.len() == self.slots.capacity() {
+            self.make_room(span.start);
+        }
         self.slots.push(Slot { start: span.start as u32, end: span.end as u32, shape });
         self.slots.len() - 1
+    }
+
+    /// Grows once, by as many keys and values as the rest of the text can hold, since doubling would waste gigabytes.
+    #[cold]
+    fn make_room(&mut self, from: usize) {
+        let marks =
+            self.text.as_bytes()[from..].iter().filter(|byte| matches!(byte, b',' | b':' | b'[' | b'{')).count();
+        // Each missing comma hides one, and a member may start just short of the limit.
+        self.slots.reserve_exact(marks.min(MAX_VALUES.saturating_sub(self.slots.len())) + MAX_SYNTAX_FAULTS + 2);
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.slots.len() >= MAX_VALUES
     }
 
     /// Adds a key or a string.
