@@ -42,6 +42,6 @@ pub fn run(args: Args) -> Result<Verdict> {
     })
 }
 
-fn translations(Subject { project, .. }: &Subject, _: &Args) -> Result<Vec<Diagnostic>> {
-    crate::translations::check(&project.root, &project.settings.translations, Vec::new())
+fn translations(Subject { project, .. }: &Subject, args: &Args) -> Result<Vec<Diagnostic>> {
+    crate::translations::check(project, args.report.follow_links)
 }

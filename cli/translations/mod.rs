@@ -1,23 +1,88 @@
 //! Finds the lines that a game's translations lack or break, and helps translators to finish them.
+//!
+//! [`discover`] groups files into catalogs, and a [`book`] adds a catalog's source lines. Each language's file is then
+//! read, laid beside those lines in a [`pairing`], judged or edited, and dropped.
 
+mod book;
+mod coverage;
+mod discover;
+mod edit;
+mod fonts;
+mod formats;
+mod game;
+mod judge;
+mod language;
+mod limits;
+mod lines;
+mod near;
+mod pairing;
+mod plural;
+mod pseudo;
+mod render;
 mod settings;
+mod survey;
+mod syntax;
+mod todo;
+mod uses;
 
 use std::path::Path;
 
-pub use settings::Settings;
+use anyhow::Result;
+use tiltyard_sim::text::Language;
 
-use crate::diagnostics::{Diagnostic, Location};
+pub use self::coverage::Report;
+use self::formats::State;
+pub use self::game::{Game, Job};
+pub use self::language::PSEUDO;
+pub use self::render::write_table;
+pub use self::settings::{FontSettings, Settings, Syntax, TextBox};
+pub use self::todo::Todo;
+use crate::diagnostics::Diagnostic;
+use crate::pack::Project;
 
-/// One place where the game asks for a line.
-#[derive(Clone, Debug)]
-pub struct Use {
-    pub key: String,
-    pub at: Location,
+/// The faults of a project's translations, if it has or asks for any.
+pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
+    let (job, asked) = (Job::of_project(project, follow_links), &project.settings.translations);
+    if !job.path.exists() && asked.folder.is_none() && asked.min_coverage.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(Game::open(job)?.survey(&[])?.diagnostics)
 }
 
-/// Checks the translations of the pack in `root`, whose own names and dialogue are `uses`.
-pub fn check(root: &Path, settings: &Settings, uses: Vec<Use>) -> anyhow::Result<Vec<Diagnostic>> {
-    let folder = root.join(settings.folder.as_deref().unwrap_or(Path::new("translations")));
-    anyhow::ensure!(!folder.exists(), "cannot check {} lines: `translations` is not built yet", uses.len());
-    Ok(Vec::new())
+/// One language of a project as a game would load it; by default, the source. The inner error is the faults of a file
+/// that cannot be read.
+pub fn load_language(
+    project: &Project,
+    name: Option<&str>,
+    follow_links: bool,
+) -> Result<Result<Language, Vec<Diagnostic>>> {
+    let mut job = Job::of_project(project, follow_links);
+    job.settings = Settings { source: job.settings.source, ..Settings::default() };
+    let game = Game::open(job)?;
+    if let Err(faults) = game.readable() {
+        return Ok(Err(faults));
+    }
+    let source = game.settings.source().0;
+    let Some(name) = name.filter(|name| !language::same_name(name, source)) else {
+        let lines = game.books.iter().flat_map(|book| &book.lines.by_key).filter(|(_, line)| line.has_text);
+        return Ok(Ok(Language::new(source, lines.map(|(key, line)| (key.to_string(), line.text.to_string())))));
+    };
+    game.pick(name)?;
+    let (name, mut lines) = (game.pick_one(Some(name))?, Vec::new());
+    for book in &game.books {
+        let read = book::with_table(book.catalog.open(&book.catalog.member(&name))?, |table| {
+            let live = table.entries.iter().filter(|entry| entry.state == State::Live);
+            lines.extend(live.map(|entry| (entry.key.to_string(), entry.text.to_string())));
+        });
+        if let Err(faults) = read {
+            return Ok(Err(faults));
+        }
+    }
+    Ok(Ok(Language::new(name, lines)))
+}
+
+/// Whether `path`, under the searched `folder`, belongs to a package that the game depends on.
+fn is_vendored(path: &Path, folder: &Path) -> bool {
+    let inside = path.strip_prefix(folder).unwrap_or(path);
+    inside.iter().any(|name| ["node_modules", "site-packages", "PackageCache"].iter().any(|known| name == *known))
 }

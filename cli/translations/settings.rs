@@ -1,10 +1,12 @@
 //! What to check and how strictly: a pack's `translations` section, which the command line's options extend.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+use super::language::{self, SourceLanguage};
 
 /// How the pack's translations are checked. Paths start at the pack's folder.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -16,8 +18,10 @@ pub struct Settings {
     /// The language that the game is written in; English by default.
     pub source: Option<String>,
     /// The percentage of lines that each language must have translated; `*` stands for all the others.
-    /// In a language that has a minimum, missing and empty lines are warnings.
+    /// A number up to 1 is a fraction. In a language that has a minimum, missing and empty lines are warnings.
     pub min_coverage: IndexMap<String, f64>,
+    /// Lines that need no translating, such as `OK`, by key or text. A copy of one counts as done.
+    pub keep: Vec<String>,
     /// Folders of source code to search for calls.
     pub code: Vec<PathBuf>,
     /// The functions that look a line up; `text` by default.
@@ -32,6 +36,30 @@ pub struct Settings {
     pub fonts: Vec<FontSettings>,
     /// Boxes that lines must fit in. A line takes the first box that names it.
     pub boxes: Vec<TextBox>,
+}
+
+impl Settings {
+    /// The same settings with paths that start at the current folder, given the pack's.
+    pub fn rooted_at(mut self, root: &Path) -> Self {
+        let folder = self.folder.get_or_insert_with(|| "translations".into());
+        let fonts = self.fonts.iter_mut().map(|font| &mut font.file);
+        for path in self.code.iter_mut().chain(&mut self.since).chain(fonts).chain([folder]) {
+            *path = root.join(&path);
+        }
+        self
+    }
+
+    pub fn source(&self) -> SourceLanguage<'_> {
+        SourceLanguage(self.source.as_deref().unwrap_or("en"))
+    }
+
+    /// The fraction of its lines that `language` must have translated.
+    pub fn minimum(&self, language: &str) -> Option<f64> {
+        let find = |fits: fn(&str, &str) -> bool| self.min_coverage.iter().rev().find(|(name, _)| fits(name, language));
+        let (_, &minimum) = find(language::same_name).or(find(language::stands_for)).or(find(|name, _| name == "*"))?;
+        // Nobody asks for 0.9%.
+        Some(if minimum <= 1.0 { minimum } else { minimum / 100.0 })
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -70,7 +98,7 @@ pub enum Syntax {
     PercentName,
     /// `{}`, `{0}` and `{name}`
     Braces,
-    /// `{{name}}` and `$t(key)`
+    /// `{{name}}`
     DoubleBraces,
     /// `${name}`
     DollarBraces,

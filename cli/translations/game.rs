@@ -1,0 +1,323 @@
+//! Everything that is known of a game's text before its languages are read.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use tiltyard_sim::fault::did_you_mean;
+
+use super::book::Book;
+use super::discover::{self, Catalog, Found, Member};
+use super::formats::{Document, Format, split_context};
+use super::language;
+use super::lines::{Line, Lines, shown};
+use super::pairing::Pairing;
+use super::settings::Settings;
+use super::syntax::listed;
+use super::uses::Uses;
+use crate::diagnostics::{Diagnostic, Severity};
+use crate::files;
+use crate::pack::Project;
+use crate::pack::folder::{Fence, real};
+
+/// How many unknown ids get a search for what was meant, since each search reads every key.
+const SUGGESTIONS: usize = 100;
+
+/// What to read.
+pub struct Job<'a> {
+    /// A folder of language files, or one such file.
+    pub path: PathBuf,
+    /// Its paths start at the current folder.
+    pub settings: Settings,
+    pub project: Option<&'a Project>,
+    pub follow_links: bool,
+    /// Whether a language may be started, which takes the lines of all the others.
+    pub may_start: bool,
+}
+
+impl<'a> Job<'a> {
+    pub fn of_project(project: &'a Project, follow_links: bool) -> Self {
+        let settings = project.settings.translations.clone().rooted_at(&project.root);
+        let path = settings.folder.clone().unwrap_or_default();
+        Self { path, settings, project: Some(project), follow_links, may_start: false }
+    }
+
+    fn discover(&self) -> Result<Found> {
+        let source = self.settings.source();
+        if self.project.is_some() && !self.path.exists() {
+            return Ok(Found::default());
+        }
+        let since = self.settings.since.as_deref().map(real).transpose()?;
+        let search = |root: &Path| -> Result<Found> {
+            let is_older =
+                |path: &Path| since.as_ref().is_some_and(|since| real(path).is_ok_and(|path| path.starts_with(since)));
+            let wanted = |path: &Path| {
+                Format::of(path).is_some() && !super::is_vendored(path, root) && path.is_file() && !is_older(path)
+            };
+            let (mut paths, mut refusals) = (files::find(root, wanted)?, Vec::new());
+            if let Some(project) = self.project {
+                let fence = Fence::new(&project.root, self.follow_links)?;
+                paths.retain(|path| {
+                    fence.admit(path).is_ok_and(|admitted| admitted.map_err(|refusal| refusals.push(refusal)).is_ok())
+                });
+            }
+            let mut found = discover::discover(root, paths, source)?;
+            found.faults.extend(refusals);
+            Ok(found)
+        };
+        let file = real(&self.path)?;
+        if file.is_dir() {
+            return search(&self.path);
+        }
+        let folder = |path: &Path| Path::new(".").join(path.parent().unwrap_or(Path::new("..")));
+        if Format::of(&file) == Some(Format::Csv) {
+            let found = discover::discover(
+                &folder(&self.path),
+                vec![folder(&self.path).join(self.path.file_name().unwrap_or_default())],
+                source,
+            )?;
+            if found.catalogs.iter().all(|catalog| catalog.sheet().is_some()) {
+                return Ok(found);
+            }
+        }
+        // One file is checked against its source, which stands beside it or beside its language's folder.
+        let named_folder = self.path.ancestors().skip(1).take(2).find(|folder| {
+            folder.file_name().and_then(|name| name.to_str()).is_some_and(|name| source.recognises(name))
+        });
+        let mut found = search(&folder(named_folder.unwrap_or(&self.path)))?;
+        let is_file = |path: &Path| real(path).is_ok_and(|path| path == file);
+        found.notes.clear();
+        found.faults.retain(|fault| is_file(&fault.at.source.path));
+        found.catalogs.retain(|catalog| catalog.all_members().any(|member| is_file(&member.path)));
+        for catalog in
+            found.catalogs.iter_mut().filter(|catalog| catalog.source.is_some() || catalog.format == Format::Po)
+        {
+            if catalog.members.iter().any(|member| is_file(&member.path)) {
+                catalog.members.retain(|member| is_file(&member.path));
+            }
+        }
+        Ok(found)
+    }
+}
+
+pub struct Game {
+    pub books: Vec<Book>,
+    pub settings: Settings,
+    pub uses: Uses,
+    /// The faults that belong to no one language.
+    pub faults: Vec<Diagnostic>,
+    pub notes: Vec<String>,
+    pub path: PathBuf,
+    kept: FxHashSet<String>,
+}
+
+impl Game {
+    pub fn open(job: Job) -> Result<Self> {
+        let root = job.project.map_or(Path::new(""), |project| &project.root);
+        let (found, uses) = rayon::join(|| job.discover(), || Uses::gather(root, &job.settings, job.project));
+        let (Found { mut catalogs, mut faults, mut notes }, mut uses) = (found?, uses?);
+        if catalogs.is_empty() && faults.is_empty() {
+            let hint = "they are JSON, PO or CSV, with the language in the name of a file, a folder or a column";
+            let has_lines = job.project.is_some() || job.may_start && !uses.by_key.is_empty();
+            ensure!(has_lines, "{} holds no translations: {hint}", job.path.display());
+            catalogs.push(Catalog::first(&job.path));
+        }
+        faults.append(&mut uses.faults);
+        notes.append(&mut uses.notes);
+        let needs_all = job.may_start || !uses.by_key.is_empty();
+        let opened = catalogs.into_par_iter().map(|catalog| {
+            let mut faults = Vec::new();
+            Ok((Book::open(catalog, needs_all, &mut faults)?, faults))
+        });
+        let (books, source_faults): (Vec<_>, Vec<_>) = opened.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        faults.extend(source_faults.into_iter().flatten());
+        let kept = job.settings.keep.iter().cloned().collect();
+        let mut game = Self { books, settings: job.settings, uses, faults, notes, path: job.path, kept };
+        game.add_uses();
+        game.books.par_iter_mut().for_each(|book| book.lines.settle(game.settings.placeholders.as_deref()));
+        game.check_source()?;
+        game.read_older_source()?;
+        Ok(game)
+    }
+
+    /// The names by which code may ask for the line at `key`: with no context, no plural suffix, or a namespace.
+    pub fn aliases<'k>(book: &Book, key: &'k str) -> Vec<Cow<'k, str>> {
+        let key = split_context(key).1;
+        let suffixes = ["zero", "one", "two", "few", "many", "other", "plural", "0"];
+        let family = key.rsplit_once(['_', '.']).filter(|(_, suffix)| suffixes.contains(suffix));
+        let names = [key].into_iter().chain(family.map(|(name, _)| name.trim_end_matches("_ordinal")));
+        names
+            .flat_map(|name| {
+                [Some(name.into()), book.catalog.namespace().map(|space| format!("{space}:{name}").into())]
+            })
+            .flatten()
+            .collect()
+    }
+
+    /// Makes the lines that the game asks for part of the source.
+    fn add_uses(&mut self) {
+        let Self { books, uses, .. } = self;
+        if uses.by_key.is_empty() {
+            return;
+        }
+        let mut is_known = vec![false; uses.by_key.len()];
+        for book in books.iter_mut() {
+            let mut lines = std::mem::take(&mut book.lines.by_key);
+            lines.retain(|key, line| {
+                let asked: Vec<_> =
+                    Self::aliases(book, key).iter().filter_map(|alias| uses.by_key.get_full(&**alias)).collect();
+                asked.iter().for_each(|&(index, ..)| is_known[index] = true);
+                if book.catalog.source.is_some() {
+                    return true;
+                }
+                // With no source file, the other keys are lines only if the game may ask for more than is known.
+                line.is_certain = !asked.is_empty();
+                if let Some(asked) =
+                    uses.by_key.get(&**key).filter(|asked| asked.text.is_some() || line.comments.is_empty())
+                {
+                    *line = Line { plural: line.plural.take(), ..asked.line(key) };
+                }
+                line.is_certain || !uses.is_complete || book.catalog.format == Format::Po
+            });
+            book.lines.by_key = lines;
+        }
+        let Some(main) = books.iter_mut().rev().max_by_key(|book| book.lines.by_key.len()) else { return };
+        let takes_lines = !main.has_source || main.lines.are_keyed_by_text();
+        let unknown = uses.by_key.iter().zip(is_known).filter(|(_, is_known)| !is_known);
+        for (count, ((key, asked), _)) in unknown.enumerate() {
+            if let Some(source) = main.catalog.source.as_ref().filter(|_| main.has_source && asked.text.is_none()) {
+                let keys = main.lines.by_key.keys().map(|key| &**key);
+                let help = (count < SUGGESTIONS && !takes_lines).then(|| did_you_mean(key, keys)).flatten();
+                let name = if source.is_template() { "the template" } else { &source.language };
+                self.faults.push(
+                    Diagnostic::error("missing-line", asked.places[0].clone(), format!("{name} lacks {}", shown(key)))
+                        .help(help),
+                );
+            }
+            if takes_lines || asked.text.is_some() {
+                main.lines.by_key.insert(key.clone().into(), asked.line(key));
+            }
+        }
+    }
+
+    /// Ids are no source text, so without a source file there is little to check them against.
+    fn check_source(&mut self) -> Result<()> {
+        let is_idle = |book: &&Book| book.catalog.source.is_none() && !book.lines.are_keyed_by_text();
+        let source = self.settings.source().0;
+        if self.settings.source.is_some() && self.books.iter().all(|book| book.catalog.source.is_none()) {
+            let is_fine = language::code(source).is_some() && !self.books.iter().any(|book| is_idle(&book));
+            ensure!(is_fine, "there is no source language `{source}` among {}", listed(self.languages()));
+        }
+        self.notes.extend(self.books.iter().filter(is_idle).map(|book| {
+            format!(
+                "{} has no `{source}`, so its placeholders are not checked; name its source with --source",
+                book.catalog.name()
+            )
+        }));
+        Ok(())
+    }
+
+    fn read_older_source(&mut self) -> Result<()> {
+        let Some(since) = &self.settings.since else { return Ok(()) };
+        let is_namesake = |book: &Book| {
+            book.catalog.source.as_ref().is_some_and(|source| source.path.file_name() == since.file_name())
+        };
+        let has_namesake = self.books.iter().any(is_namesake);
+        let mut is_used = false;
+        for book in &mut self.books {
+            let Some(source) = &book.catalog.source else { continue };
+            let fits = since.is_file()
+                && (is_namesake(book) || !has_namesake)
+                && Format::of(since).is_none_or(|format| format == book.catalog.format);
+            let path = if fits { since.clone() } else { book.catalog.path_in(since, source) };
+            if path.is_file() {
+                is_used = true;
+                self.faults.extend(book.compare_with(&path)?.err().into_iter().flatten());
+            }
+        }
+        ensure!(is_used, "{} is no older copy of a source file, or of {}", since.display(), self.path.display());
+        Ok(())
+    }
+
+    /// The faults of source files, if any leaves the lines in doubt.
+    pub fn readable(&self) -> Result<(), Vec<Diagnostic>> {
+        let errors =
+            self.faults.iter().filter(|fault| fault.severity == Severity::Error && fault.code != "missing-line");
+        Some(errors.cloned().collect::<Vec<_>>()).filter(|errors| !errors.is_empty()).map_or(Ok(()), Err)
+    }
+
+    /// The names of the translations, in order.
+    pub fn languages(&self) -> Vec<&str> {
+        let mut names: Vec<_> =
+            self.books.iter().flat_map(|book| &book.catalog.members).map(|member| member.language.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// The languages that the user's `wanted` stands for.
+    pub fn pick(&self, wanted: &str) -> Result<Vec<&str>> {
+        let languages = self.languages();
+        let picked = language::pick(wanted, languages.iter().copied());
+        ensure!(!picked.is_empty(), "there is no translation into `{wanted}`; there are {}", listed(&languages));
+        Ok(picked)
+    }
+
+    /// The one language that `wanted` stands for, which may be new.
+    pub fn pick_one(&self, wanted: Option<&str>) -> Result<String> {
+        let languages = self.languages();
+        let picked = wanted.map_or(languages.clone(), |wanted| language::pick(wanted, languages.iter().copied()));
+        let is_source = |name| {
+            self.books
+                .iter()
+                .flat_map(|book| &book.catalog.source)
+                .any(|source| language::stands_for(name, &source.language))
+        };
+        match (&picked[..], wanted) {
+            (_, Some(name)) if is_source(name) || language::same_name(name, self.settings.source().0) => {
+                bail!("`{name}` is the source language")
+            }
+            ([only], _) => Ok((*only).to_owned()),
+            ([], Some(new)) => language::code(new)
+                .map(|_| new.to_owned())
+                .with_context(|| format!("`{new}` is no language; use a tag such as `de` or `pt-BR`")),
+            ([], None) => bail!("name a language with --lang"),
+            _ => bail!("name one of {} with --lang", listed(picked)),
+        }
+    }
+
+    /// Reads one language's file and lays it beside its source, for what `read` makes of the two.
+    /// The inner error is the file's faults, if it cannot be read.
+    pub fn pair<T>(
+        &self,
+        book: &Book,
+        member: &Member,
+        read: impl FnOnce(&Pairing, &Document) -> Result<T>,
+    ) -> Result<Result<T, Vec<Diagnostic>>> {
+        let document = match book.catalog.open(member)? {
+            Ok(document) => document,
+            Err(fault) => return Ok(Err(vec![fault])),
+        };
+        let paired = document.parse().map(|ref table| {
+            let own = book.is_self_described(table).then(|| {
+                let mut own = Lines::of_keys(table);
+                let asked = book.lines.by_key.iter().filter(|(key, _)| self.uses.by_key.contains_key(&***key));
+                asked.for_each(|(key, line)| _ = own.by_key.entry(key.clone()).or_insert_with(|| line.clone()));
+                own.settle(self.settings.placeholders.as_deref());
+                own
+            });
+            let mut pairing = Pairing::new(&member.language, own.as_ref().unwrap_or(&book.lines), table);
+            let source = book.catalog.source.as_ref().and_then(|source| language::code(&source.language));
+            let is_variant = language::code(&member.language)
+                .is_some_and(|code| Some(code) == source.or(language::code(self.settings.source().0)));
+            pairing.kept = (!is_variant).then_some(&self.kept);
+            if let Some(since) = self.settings.since.as_ref().filter(|_| !book.changed.is_empty()) {
+                book.mark_stale(since, member, &mut pairing)?;
+            }
+            read(&pairing, &document)
+        });
+        paired.map_or_else(|faults| Ok(Err(faults)), |read| read.map(Ok))
+    }
+}
