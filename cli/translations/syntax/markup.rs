@@ -5,9 +5,9 @@ use super::{Rules, Scanned, Slip, listed};
 use crate::translations::settings::Syntax;
 
 /// Tags that translators add and drop to make text fit.
-const LAYOUT: &[&str] = &["br", "wbr", "nobr"];
+const LAYOUT: &[&str] = &["br", "wbr", "nobr", "nl"];
 /// Tags that every renderer has, so that adding a pair breaks nothing.
-const STYLES: &[&str] = &["b", "i", "u", "s", "em", "strong", "p", "small", "sup", "sub", "size", "color", "font"];
+const STYLES: &[&str] = &["b", "i", "u", "s", "em", "strong", "p", "small", "sup", "sub"];
 /// Tags whose argument may differ in each language.
 const LOCAL_ARGUMENTS: &[&str] = &["a", "url", "hint", "abbr", "size", "font", "font_size", "ruby", "tooltip", "ref"];
 
@@ -86,38 +86,41 @@ pub fn compare_tags(rules: &Rules, source: &Scanned, sibling: Option<&Scanned>, 
     if wanted.iter().map(|tag| tag.written).eq(found.iter().map(|tag| tag.written)) {
         return None;
     }
-    let error = |complaint| Some(Slip::error("bad-markup", complaint));
     let siblings = sibling.map(|sibling| tags(rules, sibling)).unwrap_or_default();
     let known = || wanted.iter().chain(&siblings);
     let opens = |tag: &&Tag| tag.role != Role::Close;
     let written = |tags: &[&Tag]| listed(tags.iter().map(|tag| tag.written));
 
-    let lacking: Vec<_> =
-        wanted.iter().filter(opens).filter(|tag| found.iter().filter(opens).all(|other| other.id != tag.id)).collect();
-    if !lacking.is_empty() {
-        return error(format!("lacks {}", written(&lacking)));
-    }
     let closes = |id: &str| wanted.iter().any(|tag| tag.role == Role::Close && (tag.id == id || tag.id.len() == 1));
     let unpaired = |tag: &Tag| !closes(&tag.id) && wanted.iter().any(|other| other.id == tag.id);
     if let Some(complaint) = misnesting(&found, unpaired).filter(|_| misnesting(&wanted, unpaired).is_none()) {
-        return error(complaint);
+        return Some(Slip::error("bad-markup", complaint));
     }
-    for tag in
-        found.iter().filter(opens).filter(|tag| !tag.is_among(LOCAL_ARGUMENTS) && !tag.argument.contains(['%', '{']))
-    {
-        let same: Vec<_> = known().filter(opens).filter(|other| other.id == tag.id).collect();
-        // Attributes such as `alt` hold words to translate.
-        let agrees =
-            |other: &&Tag| other.plain_argument() == tag.plain_argument() || other.argument.trim().contains(' ');
-        if !same.is_empty() && !same.iter().any(agrees) {
-            return error(format!("has `{}` where the source has {}", tag.written, written(&same)));
-        }
-    }
-    let added: Vec<_> = found.iter().filter(opens).filter(|tag| known().all(|other| other.id != tag.id)).collect();
-    let is_harmless =
-        |tag: &&Tag| tag.is_among(STYLES) || rules.paired_tags.contains(&tag.id) && tag.id[1..].parse::<u32>().is_err();
-    let slip = if added.iter().all(is_harmless) { Slip::warning } else { Slip::error };
-    (!added.is_empty()).then(|| slip("bad-markup", format!("adds {}, which the source lacks", written(&added))))
+    let stands_for = |tag: &Tag, model: &Tag| {
+        // Attributes such as `alt` hold words to translate, and placeholders have their own check.
+        let is_free = tag.is_among(LOCAL_ARGUMENTS) || model.argument.trim().contains([' ', '%', '{']);
+        tag.id == model.id && (is_free || tag.plain_argument() == model.plain_argument())
+    };
+    let added: Vec<_> =
+        found.iter().filter(opens).filter(|tag| !known().filter(opens).any(|model| stands_for(tag, model))).collect();
+    let lacking: Vec<_> = wanted
+        .iter()
+        .filter(opens)
+        .filter(|model| !found.iter().filter(opens).any(|tag| stands_for(tag, model)))
+        .collect();
+    let complaint = match (&added[..], &lacking[..]) {
+        ([], []) => return None,
+        ([], _) => format!("lacks {}", written(&lacking)),
+        (_, []) => format!("adds {}, which the source lacks", written(&added)),
+        _ => format!("has {} where the source has {}", written(&added), written(&lacking)),
+    };
+    // Another of the game's own styles changes the look and breaks nothing. Numbered tags mean nothing outside their line.
+    let is_style = |tag: &&Tag| {
+        let is_numbered = tag.id[1..].parse::<u32>().is_ok();
+        tag.argument.is_empty() && tag.is_among(STYLES) || rules.known_tags.contains(tag.written) && !is_numbered
+    };
+    let is_restyled = added.iter().all(is_style) && lacking.iter().all(is_style) && added.len() >= lacking.len();
+    Some(if is_restyled { Slip::warning("bad-markup", complaint) } else { Slip::error("bad-markup", complaint) })
 }
 
 /// A lone brace breaks a highlight, and stops most formatters.

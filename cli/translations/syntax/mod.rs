@@ -1,6 +1,7 @@
 //! Placeholders and markup: which kinds a game uses, and whether a translation keeps those of its source.
 
 mod icu;
+mod learn;
 mod markup;
 mod placeholders;
 mod scan;
@@ -9,27 +10,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use self::scan::{Id, Kind, Role, Token};
+use self::learn::{Evidence, Syntaxes};
+use self::scan::{Kind, Role, Token};
 use super::formats::Flag;
 use super::limits::MAX_TOKENS;
 use super::plural::Categories;
 use super::settings::Syntax;
 use crate::diagnostics::Severity;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Syntaxes(u16);
-
-impl Syntaxes {
-    const ALL: Self = Self(u16::MAX);
-
-    fn has(self, syntax: Syntax) -> bool {
-        self.0 >> syntax as u16 & 1 == 1
-    }
-
-    fn with(self, syntax: Syntax, on: bool) -> Self {
-        Self(self.0 & !(1 << syntax as u16) | u16::from(on) << syntax as u16)
-    }
-}
 
 /// How one game writes its placeholders and markup.
 #[derive(Clone, Debug, Default)]
@@ -37,10 +24,10 @@ pub struct Rules {
     syntaxes: Syntaxes,
     /// The user chose the syntaxes, so no PO flag changes them.
     is_fixed: bool,
-    /// Names end as they start: `%NAME%`.
-    closes_names: bool,
     /// The tags that the source lines close, in lower case and after their bracket. `[Enter]` and `<none>` are prose.
     paired_tags: FxHashSet<String>,
+    /// Every opening tag of the source lines, as it is written.
+    known_tags: FxHashSet<String>,
 }
 
 /// What a translation is held against.
@@ -89,74 +76,25 @@ impl<'a> Scanned<'a> {
     }
 }
 
-/// How often the source lines show each sign.
-#[derive(Default)]
-struct Evidence {
-    sure: [usize; 16],
-    percent_one: usize,
-    printf_widths: usize,
-    percent_words: usize,
-    closed_names: usize,
-    has_dollar_two: bool,
-}
-
-impl Evidence {
-    fn note(&mut self, line: &Scanned, token: &Token) {
-        let Kind::Placeholder { syntax, id, is_sure, .. } = token.kind else {
-            self.sure[Syntax::Highlight as usize] += usize::from(token.kind == Kind::BracedProse);
-            return;
-        };
-        let (written, after) = (line.written(token), &line.text[token.span.end..]);
-        let letters = after.bytes().take_while(|byte| byte.is_ascii_lowercase() || *byte == b'_').count();
-        match (syntax, id) {
-            (Syntax::PercentNumber, _) if after.starts_with(['d', 's', 'i', 'u', 'f']) => self.printf_widths += 1,
-            (Syntax::PercentNumber, _) => self.percent_one += usize::from(written == "%1"),
-            (Syntax::Printf, _) if written.len() == 2 && letters >= 3 => self.percent_words += 1,
-            (Syntax::DollarName, Id::Position(_)) => self.has_dollar_two |= written == "$2" && line.text.contains("$1"),
-            _ => self.sure[syntax as usize] += usize::from(is_sure),
-        }
-        self.closed_names += usize::from(syntax == Syntax::PercentName && written.ends_with('%'));
-    }
-
-    /// A syntax that cannot be taken for prose stays on without evidence, so that an added `%s` is always found.
-    fn syntaxes(&self) -> Syntaxes {
-        let count = |syntax| self.sure[syntax as usize];
-        let (braces, dollars) = (count(Syntax::Braces), count(Syntax::DollarBraces));
-        let has_highlights = count(Syntax::Highlight) >= 2 && count(Syntax::Highlight) * 2 >= braces;
-        let has_words = self.percent_words > count(Syntax::Printf).max(1);
-        Syntaxes::ALL
-            .with(Syntax::Printf, !has_words)
-            .with(Syntax::PercentNumber, self.percent_one > self.printf_widths)
-            .with(Syntax::PercentName, has_words || count(Syntax::PercentName) > 0)
-            .with(Syntax::Highlight, has_highlights)
-            .with(Syntax::Braces, braces * 5 >= count(Syntax::DoubleBraces))
-            // Among many `{name}`, `${price}` is a price.
-            .with(Syntax::DollarBraces, dollars > 0 && (has_highlights || dollars * 2 >= braces))
-            .with(Syntax::DollarName, count(Syntax::DollarName) > 0 || self.has_dollar_two)
-    }
-}
-
 impl Rules {
     /// Learns from the source lines, unless the user has `chosen`.
     pub fn learn<'a>(lines: impl Iterator<Item = &'a str>, chosen: Option<&[Syntax]>) -> Self {
-        let (mut evidence, mut paired_tags) = (Evidence::default(), FxHashSet::default());
-        let everything = Syntaxes::ALL.with(Syntax::Highlight, false);
-        for text in lines.filter(|text| scan::may_have_tokens(text)) {
-            let line = Scanned { text, tokens: scan::scan(text, everything, true) };
+        let (mut evidence, mut rules) = (Evidence::default(), Self::default());
+        for text in lines {
+            evidence.lines += 1;
+            if !scan::may_have_tokens(text) {
+                continue;
+            }
+            let line = Scanned { text, tokens: scan::scan(text, Syntaxes::ALL.with(Syntax::Highlight, false)) };
             for token in &line.tokens {
-                evidence.note(&line, token);
-                if let Kind::Tag { role: Role::Close, .. } = token.kind {
-                    paired_tags.insert(markup::identity(&line, token));
+                match token.kind {
+                    Kind::Tag { role: Role::Close, .. } => _ = rules.paired_tags.insert(markup::identity(&line, token)),
+                    Kind::Tag { .. } => _ = rules.known_tags.insert(line.written(token).to_owned()),
+                    _ => evidence.note(&line, token),
                 }
             }
         }
-        let chosen = chosen.map(|chosen| chosen.iter().fold(Syntaxes::default(), |all, &one| all.with(one, true)));
-        Self {
-            syntaxes: chosen.unwrap_or_else(|| evidence.syntaxes()),
-            is_fixed: chosen.is_some(),
-            closes_names: evidence.closed_names * 2 > evidence.sure[Syntax::PercentName as usize],
-            paired_tags,
-        }
+        Self { syntaxes: evidence.syntaxes(chosen), is_fixed: chosen.is_some(), ..rules }
     }
 
     fn scan<'a>(&self, text: &'a str, flag: Flag) -> Scanned<'a> {
@@ -167,7 +105,7 @@ impl Rules {
             Flag::NotC => self.syntaxes.with(Syntax::Printf, false),
             Flag::Numbered => self.syntaxes.with(Syntax::PercentNumber, true),
         };
-        Scanned { text, tokens: scan::scan(text, syntaxes, self.closes_names) }
+        Scanned { text, tokens: scan::scan(text, syntaxes) }
     }
 
     pub fn compare(&self, model: Model, text: &str) -> Vec<Slip> {

@@ -140,7 +140,7 @@ fn look_alike(line: &Scanned) -> Option<String> {
     let strays = line.tokens.iter().filter(|token| token.kind == Kind::StrayPercent);
     let letter =
         strays.filter_map(|token| line.text[token.span.end..].chars().next()).find(|next| next.is_alphabetic())?;
-    (!letter.is_ascii())
+    matches!(letter, '\u{370}'..='\u{52f}' | 'Ａ'..='ｚ')
         .then(|| format!(" (the letter in `%{letter}` is U+{:04X}, not a Latin one)", u32::from(letter)))
 }
 

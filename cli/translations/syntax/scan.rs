@@ -84,8 +84,8 @@ pub fn may_have_tokens(text: &str) -> bool {
     text.bytes().fold(false, |found, byte| found | matches!(byte, b'%' | b'$' | b'{' | b'}' | b'<' | b'['))
 }
 
-pub fn scan(text: &str, syntaxes: Syntaxes, closes_names: bool) -> Vec<Token<'_>> {
-    let mut scanner = Scanner { text, at: 0, syntaxes, closes_names, tokens: Vec::new() };
+pub fn scan(text: &str, syntaxes: Syntaxes) -> Vec<Token<'_>> {
+    let mut scanner = Scanner { text, at: 0, syntaxes, tokens: Vec::new() };
     scanner.message(0, false);
     scanner.tokens
 }
@@ -95,7 +95,6 @@ pub struct Scanner<'a> {
     pub at: usize,
     pub tokens: Vec<Token<'a>>,
     syntaxes: Syntaxes,
-    closes_names: bool,
 }
 
 /// A token's length and kind.
@@ -167,9 +166,13 @@ impl<'a> Scanner<'a> {
         let name = path(&rest[1..]);
         let inner = rest[1..].find(['}', '{']).map(|length| &rest[1..=length]);
         let closed = inner.filter(|inner| rest[1 + inner.len()..].starts_with('}'));
-        let Some(inner) =
-            closed.filter(|inner| matches!(inner.as_bytes().get(name.len()), None | Some(b':' | b',' | b'!')))
-        else {
+        // `{0:dd MMM}` and `{n, number}` have formats, but `{Note: be quick}` is prose.
+        let is_placeholder = |inner: &&str| match inner.as_bytes().get(name.len()) {
+            Some(b':' | b'!') => !inner.contains(' ') || name.parse::<usize>().is_ok(),
+            Some(b',') => inner[name.len() + 1..].split(',').next().is_some_and(|kind| !kind.trim().contains(' ')),
+            rest => rest.is_none(),
+        };
+        let Some(inner) = closed.filter(is_placeholder) else {
             let is_prose = closed.is_some_and(|inner| inner.contains([' ', '%']) && !inner.contains('='));
             return is_prose.then_some((1, Kind::BracedProse));
         };
@@ -192,8 +195,11 @@ impl<'a> Scanner<'a> {
             return placeholder(key.len() + 3, Syntax::DoubleBraces, Id::Name(key), false);
         }
         let name = word(&rest[1..]);
-        let is_sure =
-            if name.starts_with(|first: char| first.is_ascii_digit()) { name.len() == 1 } else { name.len() > 1 };
+        let is_sure = if name.starts_with(|first: char| first.is_ascii_digit()) {
+            name.len() == 1 && self.syntaxes.numbers_dollars
+        } else {
+            name.len() > 1
+        };
         let length = 1 + name.len() + usize::from(rest[1 + name.len()..].starts_with('$') && name.len() > 1);
         placeholder(length, Syntax::DollarName, numbered_or_named(name), is_sure)
             .filter(|_| !name.is_empty() && self.syntaxes.has(Syntax::DollarName))
@@ -253,7 +259,7 @@ impl<'a> Scanner<'a> {
         });
         let capitals = run(after, |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
         let name = match () {
-            () if is_closed && self.closes_names && whole.len() > 1 => &after[..=whole.len()],
+            () if is_closed && self.syntaxes.closes_names && whole.len() > 1 => &after[..=whole.len()],
             () if capitals.len() > 1 => capitals,
             () if !self.syntaxes.has(Syntax::Printf) || whole.len() > 2 && !capitals.is_empty() => whole,
             () => return None,
