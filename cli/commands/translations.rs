@@ -9,7 +9,7 @@ use tiltyard_sim::load::MANIFEST;
 use crate::Verdict;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::pack::{Project, folder};
-use crate::translations::{self, FontSettings, Game, Job, PSEUDO, Report, Settings, Syntax, TextBox, Todo};
+use crate::translations::{self, FontSettings, Game, Job, PSEUDO, Report, Syntax, TextBox, Todo};
 
 /// Find missing and broken translations, and show what is left to do
 ///
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long)]
     deny_warnings: bool,
 
-    /// Read the pack's symbolic links even where they lead out of its folder
+    /// Let the pack's symbolic links and settings lead out of its folder
     #[arg(long)]
     follow_links: bool,
 
@@ -122,6 +122,10 @@ pub fn run(args: Args) -> Result<Verdict> {
     if diagnostics::verdict(&faults) == Verdict::Faulty {
         return args.report_faults(faults);
     }
+    // Settings for other commands say nothing of where the translations are.
+    let project = project.filter(|project| {
+        project.is_pack || project.settings.translations.folder.is_some() || project.root.join("translations").exists()
+    });
     let job = args.job(project.as_ref());
     ensure!(args.call.is_empty() || !job.settings.code.is_empty(), "--call needs --code, the folder to search");
     let game = Game::open(job)?;
@@ -145,13 +149,9 @@ fn pack_with_translations_at(path: &Path) -> Option<PathBuf> {
 impl Args {
     /// The pack's settings, if there is one, with the options on top.
     fn job<'a>(&self, project: Option<&'a Project>) -> Job<'a> {
-        let mut job = project.map(|project| Job::of_project(project, self.follow_links)).unwrap_or_else(|| Job {
-            path: self.path.clone().unwrap_or_else(|| ".".into()),
-            settings: Settings::default(),
-            project: None,
-            follow_links: true,
-            may_start: false,
-        });
+        let path = self.path.clone().unwrap_or_else(|| ".".into());
+        let mut job = project.map_or_else(|| Job::of_path(path), |project| Job::of_project(project, self.follow_links));
+        job.named = self.code.iter().chain(&self.since).cloned().chain(self.field.iter().map(PathBuf::from)).collect();
         job.may_start = self.todo.is_some() || self.import.is_some() || self.pseudo;
         let settings = &mut job.settings;
         settings.source = self.source.clone().or(settings.source.take());
@@ -183,7 +183,7 @@ impl Args {
         let language = game.pick_one(self.one_language()?)?;
         match game.readable().and(game.todo(&language)?) {
             Ok(todo) => {
-                todo.save_safely(path)?;
+                game.save_todo(&todo, path)?;
                 say(&format!("Wrote {} for {language} to {}.", lines(todo.lines.len()), path.display()))?;
                 Ok(Verdict::Sound)
             }

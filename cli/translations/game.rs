@@ -1,7 +1,7 @@
 //! Everything that is known of a game's text before its languages are read.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
@@ -9,8 +9,9 @@ use rustc_hash::FxHashSet;
 use tiltyard_sim::fault::did_you_mean;
 
 use super::book::Book;
-use super::discover::{self, Catalog, Found, Member};
+use super::discover::{Catalog, Found, Member};
 use super::formats::{Document, Format, split_context};
+use super::job::Job;
 use super::language;
 use super::lines::{Line, Lines, shown};
 use super::pairing::Pairing;
@@ -18,89 +19,9 @@ use super::settings::Settings;
 use super::syntax::listed;
 use super::uses::Uses;
 use crate::diagnostics::{Diagnostic, Severity};
-use crate::files;
-use crate::pack::Project;
-use crate::pack::folder::{Fence, real};
 
 /// How many unknown ids get a search for what was meant, since each search reads every key.
 const SUGGESTIONS: usize = 100;
-
-/// What to read.
-pub struct Job<'a> {
-    /// A folder of language files, or one such file.
-    pub path: PathBuf,
-    /// Its paths start at the current folder.
-    pub settings: Settings,
-    pub project: Option<&'a Project>,
-    pub follow_links: bool,
-    /// Whether a language may be started, which takes the lines of all the others.
-    pub may_start: bool,
-}
-
-impl<'a> Job<'a> {
-    pub fn of_project(project: &'a Project, follow_links: bool) -> Self {
-        let settings = project.settings.translations.clone().rooted_at(&project.root);
-        let path = settings.folder.clone().unwrap_or_default();
-        Self { path, settings, project: Some(project), follow_links, may_start: false }
-    }
-
-    fn discover(&self) -> Result<Found> {
-        let source = self.settings.source();
-        if self.project.is_some() && !self.path.exists() {
-            return Ok(Found::default());
-        }
-        let since = self.settings.since.as_deref().map(real).transpose()?;
-        let search = |root: &Path| -> Result<Found> {
-            let is_older =
-                |path: &Path| since.as_ref().is_some_and(|since| real(path).is_ok_and(|path| path.starts_with(since)));
-            let wanted = |path: &Path| {
-                Format::of(path).is_some() && !super::is_vendored(path, root) && path.is_file() && !is_older(path)
-            };
-            let (mut paths, mut refusals) = (files::find(root, wanted)?, Vec::new());
-            if let Some(project) = self.project {
-                let fence = Fence::new(&project.root, self.follow_links)?;
-                paths.retain(|path| {
-                    fence.admit(path).is_ok_and(|admitted| admitted.map_err(|refusal| refusals.push(refusal)).is_ok())
-                });
-            }
-            let mut found = discover::discover(root, paths, source)?;
-            found.faults.extend(refusals);
-            Ok(found)
-        };
-        let file = real(&self.path)?;
-        if file.is_dir() {
-            return search(&self.path);
-        }
-        let folder = |path: &Path| Path::new(".").join(path.parent().unwrap_or(Path::new("..")));
-        if Format::of(&file) == Some(Format::Csv) {
-            let found = discover::discover(
-                &folder(&self.path),
-                vec![folder(&self.path).join(self.path.file_name().unwrap_or_default())],
-                source,
-            )?;
-            if found.catalogs.iter().all(|catalog| catalog.sheet().is_some()) {
-                return Ok(found);
-            }
-        }
-        // One file is checked against its source, which stands beside it or beside its language's folder.
-        let named_folder = self.path.ancestors().skip(1).take(2).find(|folder| {
-            folder.file_name().and_then(|name| name.to_str()).is_some_and(|name| source.recognises(name))
-        });
-        let mut found = search(&folder(named_folder.unwrap_or(&self.path)))?;
-        let is_file = |path: &Path| real(path).is_ok_and(|path| path == file);
-        found.notes.clear();
-        found.faults.retain(|fault| is_file(&fault.at.source.path));
-        found.catalogs.retain(|catalog| catalog.all_members().any(|member| is_file(&member.path)));
-        for catalog in
-            found.catalogs.iter_mut().filter(|catalog| catalog.source.is_some() || catalog.format == Format::Po)
-        {
-            if catalog.members.iter().any(|member| is_file(&member.path)) {
-                catalog.members.retain(|member| is_file(&member.path));
-            }
-        }
-        Ok(found)
-    }
-}
 
 pub struct Game {
     pub books: Vec<Book>,
@@ -115,8 +36,7 @@ pub struct Game {
 
 impl Game {
     pub fn open(job: Job) -> Result<Self> {
-        let root = job.project.map_or(Path::new(""), |project| &project.root);
-        let (found, uses) = rayon::join(|| job.discover(), || Uses::gather(root, &job.settings, job.project));
+        let (found, uses) = rayon::join(|| job.discover(), || Uses::gather(&job));
         let (Found { mut catalogs, mut faults, mut notes }, mut uses) = (found?, uses?);
         if catalogs.is_empty() && faults.is_empty() {
             let hint = "they are JSON, PO or CSV, with the language in the name of a file, a folder or a column";
@@ -135,11 +55,32 @@ impl Game {
         faults.extend(source_faults.into_iter().flatten());
         let kept = job.settings.keep.iter().cloned().collect();
         let mut game = Self { books, settings: job.settings, uses, faults, notes, path: job.path, kept };
+        game.drop_strangers()?;
         game.add_uses();
         game.books.par_iter_mut().for_each(|book| book.lines.settle(game.settings.placeholders.as_deref()));
         game.check_source()?;
         game.read_older_source()?;
         Ok(game)
+    }
+
+    /// Keeps a file that is not named after a language only if most of its keys are the source's.
+    fn drop_strangers(&mut self) -> Result<()> {
+        for index in 0..self.books.len() {
+            let (book, mut strangers) = (&self.books[index], Vec::new());
+            for member in book.catalog.members.iter().filter(|member| member.is_doubtful) {
+                let fits =
+                    self.pair(book, member, |pairing, _| Ok(pairing.orphans.len() * 2 < pairing.table.entries.len()))?;
+                if !fits.unwrap_or(false) {
+                    let name = member.start().source.name();
+                    self.notes.push(format!(
+                        "{name} has neither a language's name nor the source's keys, so it is not checked"
+                    ));
+                    strangers.push(member.path.clone());
+                }
+            }
+            self.books[index].catalog.members.retain(|member| !strangers.contains(&member.path));
+        }
+        Ok(())
     }
 
     /// The names by which code may ask for the line at `key`: with no context, no plural suffix, or a namespace.

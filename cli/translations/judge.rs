@@ -96,16 +96,16 @@ impl Judge<'_> {
             report(&entry.text_span, vec![Slip::warning("empty-line", "holds nothing but spaces".to_owned())]);
         }
         let model = Model { text: &line.text, flag: line.flag, categories: categories.as_ref(), ..Model::default() };
+        let is_comparable = line.has_text && !line.text.is_empty();
         if let Some(plural) = &line.plural {
             report(&entry.text_span, self.gettext_forms(entry).into_iter().collect());
             for (index, (text, span)) in
-                entry.texts().enumerate().filter(|(_, (text, _))| line.has_text && !text.is_empty())
+                entry.texts().enumerate().filter(|(_, (text, _))| is_comparable && !text.is_empty())
             {
                 let reach = gettext_forms.get(index).map_or(Reach::Singular, |form| form.reach);
                 report(span, self.form(model, plural, text, reach));
             }
-        } else if !line.has_text || line.text.is_empty() {
-        } else if let Some((family, _)) = slot.form {
+        } else if let Some((family, _)) = slot.form.filter(|_| is_comparable) {
             let reach = self.pairing.reach(slot);
             let (one, other) = (&lines.by_key[family.one].text, &lines.by_key[family.other].text);
             let singular = if reach == Reach::Plural { one } else { &line.text };
@@ -114,10 +114,11 @@ impl Judge<'_> {
             if !slips.is_empty() && (reach != Reach::Plural || !lines.rules.compare(model, &entry.text).is_empty()) {
                 report(&entry.text_span, slips);
             }
-        } else {
-            // The numbered forms of older i18next do not say which counts they are for.
-            let model = Model { may_omit_number: !slot.is_in_source, ..model };
-            let mut slips = lines.rules.compare(model, &entry.text);
+        } else if is_comparable {
+            // The forms of older i18next do not say which counts they are for.
+            let sibling = if slot.is_in_source { lines.older_plural(&slot.key) } else { Some(&*line.text) };
+            let mut slips =
+                lines.rules.compare(Model { sibling, may_omit_number: sibling.is_some(), ..model }, &entry.text);
             slips.extend(edges(&line.text, &entry.text));
             report(&entry.text_span, slips);
         }

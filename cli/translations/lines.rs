@@ -92,6 +92,8 @@ pub struct Lines<'a> {
     pub by_key: IndexMap<Cow<'a, str>, Line<'a>, FxBuildHasher>,
     pub rules: Rules,
     pub families: Vec<Family>,
+    /// The `key_plural` lines of older i18next, by index, under the key of their singular.
+    pub older_plurals: IndexMap<String, usize, FxBuildHasher>,
 }
 
 impl<'a> Lines<'a> {
@@ -145,7 +147,9 @@ impl<'a> Lines<'a> {
     pub fn settle(&mut self, syntaxes: Option<&[Syntax]>) {
         // Among ids, `title` is one too.
         let ids = self.by_key.iter().filter(|(key, line)| !line.has_text && line.text == **key).count();
-        if ids * 2 > self.by_key.len() {
+        let is_shouted =
+            |key: &Cow<str>| key.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+        if ids * 2 > self.by_key.len() || self.by_key.keys().all(is_shouted) {
             let words = self
                 .by_key
                 .iter_mut()
@@ -155,6 +159,16 @@ impl<'a> Lines<'a> {
         let texts = self.by_key.values().flat_map(|line| [Some(&*line.text), line.plural.as_deref()]).flatten();
         self.rules = Rules::learn(texts, syntaxes);
         self.families = (0..self.by_key.len()).filter_map(|index| self.family_ending_at(index)).collect();
+        let plurals =
+            self.by_key.keys().enumerate().filter_map(|(index, key)| Some((key.strip_suffix("_plural")?, index)));
+        self.older_plurals = plurals
+            .filter(|(key, _)| self.by_key.contains_key(*key))
+            .map(|(key, index)| (key.to_owned(), index))
+            .collect();
+    }
+
+    pub fn older_plural(&self, key: &str) -> Option<&str> {
+        Some(&self.by_key[*self.older_plurals.get(key)?].text)
     }
 
     fn family_ending_at(&self, other: usize) -> Option<Family> {

@@ -10,6 +10,7 @@ mod edit;
 mod fonts;
 mod formats;
 mod game;
+mod job;
 mod judge;
 mod language;
 mod limits;
@@ -25,14 +26,13 @@ mod syntax;
 mod todo;
 mod uses;
 
-use std::path::Path;
-
 use anyhow::Result;
 use tiltyard_sim::text::Language;
 
 pub use self::coverage::Report;
 use self::formats::State;
-pub use self::game::{Game, Job};
+pub use self::game::Game;
+pub use self::job::Job;
 pub use self::language::PSEUDO;
 pub use self::render::write_table;
 pub use self::settings::{FontSettings, Settings, Syntax, TextBox};
@@ -79,10 +79,4 @@ pub fn load_language(
         }
     }
     Ok(Ok(Language::new(name, lines)))
-}
-
-/// Whether `path`, under the searched `folder`, belongs to a package that the game depends on.
-fn is_vendored(path: &Path, folder: &Path) -> bool {
-    let inside = path.strip_prefix(folder).unwrap_or(path);
-    inside.iter().any(|name| ["node_modules", "site-packages", "PackageCache"].iter().any(|known| name == *known))
 }

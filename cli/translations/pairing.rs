@@ -156,9 +156,9 @@ impl<'a> Pairing<'a> {
 
     /// Older i18next has `key` and `key_plural` in English, and `key_0`, `key_1`… where two forms will not do.
     fn add_numbered_forms(&mut self, unmatched: &mut FxHashMap<&'a str, &'a Entry<'a>>) {
-        for (plural, (key, line)) in self.lines.by_key.iter().enumerate() {
-            let Some(name) = key.strip_suffix("_plural") else { continue };
-            let Some(singular) = self.lines.by_key.get_index_of(name) else { continue };
+        for (name, &plural) in &self.lines.older_plurals {
+            let Some(singular) = self.lines.by_key.get_index_of(name.as_str()) else { continue };
+            let line = &self.lines.by_key[plural];
             let forms: Vec<_> =
                 (0..).map_while(|number| unmatched.remove(format!("{name}_{number}").as_str())).collect();
             let has_one_form = self.categories.as_ref().is_some_and(|categories| categories.iter().count() == 1);

@@ -7,12 +7,12 @@ use super::book::Book;
 use super::coverage::{Counts, FileCoverage, Report, percentage};
 use super::discover::Member;
 use super::fonts::Fonts;
-use super::formats::State;
+use super::formats::{Format, State};
 use super::game::Game;
 use super::judge::judge;
 use super::language;
 use super::pairing::Pairing;
-use crate::diagnostics::{self, Diagnostic, Location, Severity, Source};
+use crate::diagnostics::{self, Diagnostic, Severity, Source};
 
 impl Game {
     /// Checks the languages that `wanted` names, or all if it is empty.
@@ -32,14 +32,7 @@ impl Game {
             .collect::<Result<_>>()?;
 
         let mut report = Report { diagnostics: self.faults.clone(), notes: self.notes.clone(), ..Report::default() };
-        for ((_, member), result) in files.into_iter().zip(results) {
-            let Some((file, faults)) = result else {
-                report.notes.push(format!(
-                    "{} is not named after a language and lacks the source's keys, so it is not checked",
-                    start_of(member).source.name()
-                ));
-                continue;
-            };
+        for ((_, member), (file, faults)) in files.into_iter().zip(results) {
             report.diagnostics.extend(faults);
             let language = report.languages.entry(member.language.clone()).or_default();
             language.counts += file.counts;
@@ -66,37 +59,33 @@ impl Game {
         Ok(report)
     }
 
-    /// `None` for a file that turns out to be no translation.
-    fn survey_file(
-        &self,
-        book: &Book,
-        member: &Member,
-        fonts: &Fonts,
-    ) -> Result<Option<(FileCoverage, Vec<Diagnostic>)>> {
+    fn survey_file(&self, book: &Book, member: &Member, fonts: &Fonts) -> Result<(FileCoverage, Vec<Diagnostic>)> {
         let gaps = if self.settings.minimum(&member.language).is_some() { Severity::Warning } else { Severity::Error };
         let judged = self.pair(book, member, |pairing, _| {
-            if member.is_doubtful && pairing.orphans.len() * 2 >= pairing.table.entries.len() {
-                return Ok(None);
-            }
             let (counts, mut faults) = judge(pairing, gaps);
             faults.extend(set_translation(pairing, fonts));
-            Ok(Some((counts, faults)))
+            // An empty namespace is common in JSON. Elsewhere it is an export that failed.
+            if counts.total + counts.unused == 0
+                && book.catalog.format != Format::Json
+                && !(book.has_source && book.catalog.format == Format::Po)
+            {
+                faults.push(Diagnostic::error(
+                    "missing-line",
+                    member.start(),
+                    format!("{} has no lines in this file", member.language),
+                ));
+            }
+            Ok((counts, faults))
         })?;
-        let file = |readable, counts| FileCoverage { file: start_of(member).source.name(), readable, counts };
+        let file = |readable, counts| FileCoverage { file: member.start().source.name(), readable, counts };
         Ok(match judged {
-            Ok(judged) => judged.map(|(counts, faults)| (file(true, counts), faults)),
-            Err(_) if member.is_doubtful => None,
+            Ok((counts, faults)) => (file(true, counts), faults),
             Err(faults) => {
                 let total = book.lines.by_key.len();
                 let words_left = book.lines.by_key.values().map(|line| book.lines.rules.words(&line.text)).sum();
                 // A file that cannot be read is never complete, even if nothing else says how many lines it has.
-                Some((
-                    file(
-                        false,
-                        Counts { total, missing: total, needed: total.max(1), words_left, ..Counts::default() },
-                    ),
-                    faults,
-                ))
+                let needed = total.max(1);
+                (file(false, Counts { total, missing: total, needed, words_left, ..Counts::default() }), faults)
             }
         })
     }
@@ -123,10 +112,6 @@ impl Game {
             },
         )
     }
-}
-
-fn start_of(member: &Member) -> Location {
-    Source::new(&member.path, String::new()).at(0..0)
 }
 
 fn set_translation(pairing: &Pairing, fonts: &Fonts) -> Vec<Diagnostic> {

@@ -111,6 +111,8 @@ fn sheets_read_the_same_however_they_are_saved() {
         "Our game\t\t\n\nKey\tEnglish (en)\tNotes\tGerman (de)\nA\tHi %s\tloud\tHallo\n# Endings\nB\tBye\t\t\n",
         ",id , en , de,,\r,A,\"Hi\n%s\",Hallo,,\r,B,Bye,,,\r",
         "en,de\nHi %s,Hallo\nBye,\n",
+        "de, en, keys\nHallo, Hi %s, A\n, Bye, B",
+        "keys, en, de\nA, Hi %s, Hallo\nB, Bye, ",
     ];
     for sheet in sheets {
         let report = Report::with(&[("text.csv", sheet)]);
@@ -132,6 +134,12 @@ fn a_stray_comma_or_quote_is_a_fault_of_its_row() {
         assert!(report.messages()[0].starts_with("text.csv:3"));
         assert_eq!(report.counts("de", ["total", "translated", "missing"]), [3, 2, 1]);
     }
+}
+
+#[test]
+fn a_failed_export_is_not_a_finished_language() {
+    assert_eq!(Report::with(&[("de.po", "")]).codes(), ["missing-line"]);
+    assert_eq!(Report::with(&[("text.csv", "keys,en,de\n")]).codes(), ["missing-line"]);
 }
 
 #[test]

@@ -78,6 +78,8 @@ fn sound_lines_raise_nothing() {
         ("{0} of {1}", "{1}: {0}"),
         ("{a} pays {b} {c} ${price}", "{a} {b} {c}: {price} $"),
         ("{{ name }} has {{count, number}}", "{{count}}: {{name}}"),
+        ("cache{seen:%d cam:%d}", "кэш{видно:%d кам:%d}"),
+        ("$hero pays $8", "$hero платит 8 долларов"),
         ("Costs $5", "Стоит 5 $"),
         ("Press [Enter] or <none>", "Нажми [Ввод] или <нет>"),
         ("a < b, c > d", "b > a"),
@@ -104,6 +106,15 @@ fn braces_mean_what_the_source_lines_show() {
     assert_eq!(check(&highlights, &[]).codes(), [""; 0]);
     assert_eq!(check(&[highlights[0], ("{Old Tower}", "{Башня")], &[]).codes(), ["bad-markup"]);
     assert_eq!(check(&[("{Fear}", "{Страх}")], &[]).codes(), ["bad-placeholder"]);
+}
+
+#[test]
+fn another_of_the_games_own_styles_is_only_a_warning() {
+    let report = check(
+        &[("[color=red]A[/color]", "[color=blue]Б[/color]"), ("[color=blue]B[/color]", "[color=blue]Б[/color]")],
+        &[],
+    );
+    assert_eq!(report.diagnostics().map(|fault| &fault["severity"]).collect::<Vec<_>>(), ["warning"]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use super::formats::csv::Sheet;
 use super::formats::{Document, Format, head, po};
 use super::language::{self, SourceLanguage};
 use super::todo;
-use crate::diagnostics::{Diagnostic, Source};
+use crate::diagnostics::{Diagnostic, Location, Source};
 
 /// One set of lines in all its languages: a sheet, or files whose paths differ only in the language.
 pub struct Catalog {
@@ -38,6 +38,11 @@ pub struct Member {
 }
 
 impl Member {
+    /// A place for what concerns the whole file.
+    pub fn start(&self) -> Location {
+        Source::new(&self.path, String::new()).at(0..0)
+    }
+
     pub fn is_template(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pot"))
     }

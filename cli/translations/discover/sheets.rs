@@ -105,7 +105,7 @@ pub fn add(root: &Path, name: &str, path: &Path, source: SourceLanguage, found: 
             catalog.add(language.to_owned(), path, false);
         }
     }
-    let strangers = sheet.titles.iter().skip(sheet.key_column + 1);
+    let strangers = sheet.titles.iter().skip(1);
     for title in strangers.filter(|title| language_of(title, source).is_none() && !is_remark(title)) {
         found.notes.push(format!("{name}: the column `{title}` names no language, so it is not checked"));
     }

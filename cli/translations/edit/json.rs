@@ -73,14 +73,18 @@ pub fn splices(pairing: &Pairing, changes: &[Change]) -> Vec<Splice> {
 
 /// The style of the file or, if it is empty, of the source.
 fn style<'a>(pairing: &Pairing<'a>) -> Style<'a> {
-    let own = pairing.table.entries.first().map(|entry| (&pairing.table.source.text, entry));
-    let text = own.map(|(text, _)| text).or(pairing.lines.by_key.values().next().map(|line| &line.at.source.text));
+    let (own, entries) = (&pairing.table.source.text, &pairing.table.entries);
+    let text = if entries.is_empty() {
+        pairing.lines.by_key.values().next().map(|line| &line.at.source.text)
+    } else {
+        Some(own)
+    };
     let indented = text
         .and_then(|text| text.lines().find(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('"')));
-    let colon = own.and_then(|(text, entry)| text.get(entry.key_span.end..entry.text_span.start));
+    let mut colons = entries.iter().filter_map(|entry| own.get(entry.key_span.end..entry.text_span.start));
     Style {
         step: indented.map_or("  ", |line| indentation(line, line.len())),
-        colon: colon.filter(|colon| colon.trim_matches(' ') == ":").unwrap_or(": "),
+        colon: colons.find(|colon| colon.trim_matches(' ') == ":").unwrap_or(": "),
     }
 }
 

@@ -15,6 +15,8 @@ const DELIMITERS: [u8; 3] = *b",;\t";
 pub struct Sheet {
     pub source: Arc<Source>,
     pub delimiter: u8,
+    /// A space follows each delimiter, and is no part of the cell.
+    is_spaced: bool,
     pub header: Row,
     /// The header's cells, trimmed. Those past the last named one are left out.
     pub titles: Vec<String>,
@@ -48,13 +50,23 @@ impl Sheet {
         let found = DELIMITERS.into_iter().filter_map(first_scoring);
         let (_, _, delimiter, titles, header) = found.min_by_key(|&(index, score, ..)| (usize::MAX - score, index))?;
         let rows = Rows { text, at: header.cells[0].start, delimiter }.skip(1).collect();
-        let mut sheet =
-            Self { source: Arc::clone(source), delimiter, header, titles, key_column: 0, rows, faults: Vec::new() };
+        let is_spaced = header.cells[1..].iter().all(|cell| text[cell.clone()].starts_with(' '));
+        let mut sheet = Self {
+            source: Arc::clone(source),
+            delimiter,
+            is_spaced,
+            header,
+            titles,
+            key_column: 0,
+            rows,
+            faults: Vec::new(),
+        };
         let mut rows = std::mem::take(&mut sheet.rows);
         rows.retain(|row| !sheet.is_filler(row));
         // A table may start a few columns in.
         let is_margin = |column| rows.iter().chain([&sheet.header]).all(|row| sheet.cell(row, column).is_empty());
-        sheet.key_column = (0..sheet.titles.len()).find(|&column| !is_margin(column)).unwrap_or(0);
+        let first = (0..sheet.titles.len()).find(|&column| !is_margin(column));
+        sheet.key_column = sheet.column("keys").or(sheet.column("key")).or(first).unwrap_or(0);
         sheet.admit(rows);
         Some(sheet)
     }
@@ -92,7 +104,8 @@ impl Sheet {
 
     /// The text of a cell; empty if the row is too short to have it.
     pub fn cell(&self, row: &Row, column: usize) -> Cow<'_, str> {
-        row.cells.get(column).map_or("".into(), |span| unquote(&self.source.text[span.clone()]))
+        let cell = row.cells.get(column).map_or("", |span| &self.source.text[span.clone()]);
+        unquote(cell.strip_prefix(' ').filter(|_| self.is_spaced && column > 0).unwrap_or(cell))
     }
 
     pub fn column(&self, title: &str) -> Option<usize> {

@@ -81,7 +81,7 @@ impl Evidence {
         let has_words = self.percent_words > count(Syntax::Printf).max(1);
         Syntaxes { bits: u16::MAX, ..none }
             .with(Syntax::Printf, !has_words)
-            .with(Syntax::PercentNumber, count(Syntax::PercentNumber) > self.printf_widths)
+            .with(Syntax::PercentNumber, count(Syntax::PercentNumber) >= self.printf_widths.max(1))
             .with(Syntax::PercentName, has_words || count(Syntax::PercentName) > 0)
             .with(Syntax::Highlight, has_highlights)
             .with(Syntax::Braces, braces * 5 >= count(Syntax::DoubleBraces))

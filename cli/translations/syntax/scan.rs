@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memchr3;
+
 use super::Syntaxes;
 use crate::translations::limits::{MAX_TOKEN_BYTES, MAX_TOKENS};
 use crate::translations::plural::Category;
@@ -80,8 +82,8 @@ pub fn category_bit(category: Category) -> u8 {
 
 /// A quick test that spares most lines the scan.
 pub fn may_have_tokens(text: &str) -> bool {
-    // With no early exit, this compiles to vector instructions.
-    text.bytes().fold(false, |found, byte| found | matches!(byte, b'%' | b'$' | b'{' | b'}' | b'<' | b'['))
+    let bytes = text.as_bytes();
+    memchr3(b'%', b'$', b'<', bytes).is_some() || memchr3(b'{', b'}', b'[', bytes).is_some()
 }
 
 pub fn scan(text: &str, syntaxes: Syntaxes) -> Vec<Token<'_>> {

@@ -44,6 +44,11 @@ fn objection(task: &Task, piece: &Piece, status: Status) -> Option<String> {
 impl Game {
     /// A task with no translation changes nothing. If a file cannot be read or edited, none is written.
     pub fn import(&self, todo: &Todo, language: &str) -> Result<Imported> {
+        let (imported, drafts) = self.merge(todo, language)?;
+        drafts.iter().try_for_each(Draft::save).map(|()| imported)
+    }
+
+    pub(super) fn merge(&self, todo: &Todo, language: &str) -> Result<(Imported, Vec<Draft>)> {
         let mut imported = Imported::default();
         let mut tasks: IndexMap<&str, &Task> = IndexMap::new();
         for task in todo.lines.iter().filter(|task| !task.translation.is_empty() || task.source.is_empty()) {
@@ -84,12 +89,11 @@ impl Game {
             })?;
             match draft {
                 Ok(draft) => drafts.extend(draft),
-                Err(faults) => return Ok(Imported { lines: 0, faults }),
+                Err(faults) => return Ok((Imported { lines: 0, faults }, Vec::new())),
             }
         }
         let unknown = tasks.values().filter(|task| !task.translation.is_empty());
         imported.faults.extend(unknown.filter_map(|task| refusal(task, "the source has no such line")));
-        drafts.iter().try_for_each(Draft::save)?;
-        Ok(imported)
+        Ok((imported, drafts))
     }
 }

@@ -6,7 +6,6 @@ mod import;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use rustc_hash::FxHashSet;
 
 use self::file::Task;
 pub use self::file::{PO_MARK, Todo};
@@ -73,6 +72,22 @@ impl Game {
         Ok(Ok(Todo::new(language.to_owned(), tasks)))
     }
 
+    /// Saves a list, unless that would replace another kind of file, or work that has not been imported.
+    pub fn save_todo(&self, todo: &Todo, path: &Path) -> Result<()> {
+        file::format_of(path)?;
+        let is_spent = |old: &Todo| {
+            let merged = self.pick_one(Some(&old.language)).and_then(|language| self.merge(old, &language));
+            old.lines.iter().all(|task| task.translation.is_empty()) && !old.language.is_empty()
+                || merged.is_ok_and(|(imported, _)| imported.lines == 0 && imported.faults.is_empty())
+        };
+        if path.metadata().is_ok_and(|about| about.len() > 0)
+            && !matches!(Todo::read(path), Ok(Ok(old)) if is_spent(&old))
+        {
+            bail!("{} exists and may hold work; import it, remove it or name another file", path.display());
+        }
+        todo.save(path)
+    }
+
     fn tasks(&self, book: &Book, pairing: &Pairing, slot: &Slot, orphans: &Orphans) -> Vec<Task> {
         let status = pairing.status(slot);
         let is_open = pairing.is_open(slot, status);
@@ -120,24 +135,4 @@ impl Game {
 
 fn place(at: &Location) -> String {
     format!("{}:{}", at.source.name(), at.line_and_column().0)
-}
-
-impl Todo {
-    /// Saves the list, unless that would replace another kind of file, or work that has not been imported.
-    pub fn save_safely(&self, path: &Path) -> Result<()> {
-        file::format_of(path)?;
-        if path.metadata().is_ok_and(|about| about.len() > 0) {
-            let open: FxHashSet<_> = self.lines.iter().map(|task| &task.id).collect();
-            let is_spent = |old: &Self| {
-                let is_imported = |task: &Task| {
-                    task.translation.is_empty() || old.language == self.language && !open.contains(&task.id)
-                };
-                old.lines.iter().all(is_imported)
-            };
-            if !matches!(Self::read(path), Ok(Ok(old)) if is_spent(&old)) {
-                bail!("{} exists and may hold work; import it, remove it or name another file", path.display());
-            }
-        }
-        self.save(path)
-    }
 }

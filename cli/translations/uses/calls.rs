@@ -10,9 +10,8 @@ use super::Uses;
 use super::lexer::{self, Kind, Token, Tongue};
 use crate::diagnostics::{Diagnostic, Location, Source};
 use crate::files;
-use crate::translations::is_vendored;
+use crate::translations::job::Job;
 use crate::translations::limits::MAX_FILE_BYTES;
-use crate::translations::settings::Settings;
 use crate::translations::syntax::listed;
 
 /// How many tokens are read in search of a call's end.
@@ -21,13 +20,13 @@ const LONGEST_CALL: usize = 500;
 /// A line that is asked for, or why it cannot be known.
 type Call = Result<(String, Location), Diagnostic>;
 
-pub fn add(settings: &Settings, uses: &mut Uses) -> Result<()> {
+pub fn add(job: &Job, uses: &mut Uses) -> Result<()> {
+    let settings = &job.settings;
     let names: Vec<&str> =
         if settings.calls.is_empty() { vec!["text"] } else { settings.calls.iter().map(String::as_str).collect() };
     let mut paths = Vec::new();
     for folder in &settings.code {
-        let found =
-            files::find(folder, |path| Tongue::of(path).is_some() && !is_vendored(path, folder) && path.is_file())?;
+        let found = job.find(folder, folder, |path| Tongue::of(path).is_some())?;
         ensure!(
             !found.is_empty(),
             "{} has no Processing, Java, C#, GDScript, Lua, JavaScript, Python or Rust",

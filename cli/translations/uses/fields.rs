@@ -12,6 +12,7 @@ use crate::files;
 use crate::json::{self, Dialect, Spans};
 use crate::pack::Project;
 use crate::translations::formats::Format;
+use crate::translations::job::Job;
 
 /// Calls `visit` with the path of each string under `value`, the string, and the list or object that holds it.
 fn strings<'a>(value: &'a Value, path: &mut Vec<Step>, visit: &mut impl FnMut(&[Step], &'a str, &'a Value)) {
@@ -52,7 +53,7 @@ pub fn add_pack(project: &Project, uses: &mut Uses) {
 }
 
 /// `field` is `FILES:FIELD`: a glob, and the last keys of a path, among which `*` is any key.
-pub fn add_field(root: &Path, field: &str, uses: &mut Uses) -> Result<()> {
+pub fn add_field(job: &Job, field: &str, uses: &mut Uses) -> Result<()> {
     let (glob, wanted) =
         field.rsplit_once(':').with_context(|| format!("`{field}` is not FILES:FIELD, as in data/*.json:name"))?;
     // The search starts at the last folder before any wildcard.
@@ -62,11 +63,13 @@ pub fn add_field(root: &Path, field: &str, uses: &mut Uses) -> Result<()> {
     };
     let matcher =
         GlobBuilder::new(rest).literal_separator(true).build().with_context(|| format!("bad glob in `{field}`"))?;
+    let root = job.pack_behind(field.as_ref()).unwrap_or(Path::new(""));
     let (folder, matcher) = (Path::new(".").join(root).join(folder), matcher.compile_matcher());
     let matches = |path: &Path| path.strip_prefix(&folder).is_ok_and(|path| matcher.is_match(path));
     let mut is_met = false;
-    for path in files::find(&folder, |path| path == folder || Format::of(path) == Some(Format::Json) && matches(path))?
-    {
+    for path in job.find(field.as_ref(), &folder, |path| {
+        path == folder || Format::of(path) == Some(Format::Json) && matches(path)
+    })? {
         let (source, (value, faults)) = match files::read(&path)? {
             Ok(source) => (source.clone(), json::parse(&source, Dialect::Comments)),
             Err(fault) => (fault.at.source.clone(), (None, vec![fault])),

@@ -5,16 +5,13 @@ mod fields;
 mod lexer;
 mod literal;
 
-use std::path::Path;
-
 use anyhow::Result;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::job::Job;
 use super::lines::Line;
-use super::settings::Settings;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::pack::Project;
 
 #[derive(Default)]
 pub struct Uses {
@@ -42,18 +39,17 @@ impl Use {
 }
 
 impl Uses {
-    /// The globs of `fields` start at `root`.
-    pub fn gather(root: &Path, settings: &Settings, project: Option<&Project>) -> Result<Self> {
+    pub fn gather(job: &Job) -> Result<Self> {
         let mut uses = Self::default();
-        if let Some(project) = project.filter(|project| project.is_pack) {
+        if let Some(project) = job.project.filter(|project| project.is_pack) {
             fields::add_pack(project, &mut uses);
             uses.is_complete = true;
         }
-        for field in &settings.fields {
-            fields::add_field(root, field, &mut uses)?;
+        for field in &job.settings.fields {
+            fields::add_field(job, field, &mut uses)?;
         }
-        if !settings.code.is_empty() {
-            calls::add(settings, &mut uses)?;
+        if !job.settings.code.is_empty() {
+            calls::add(job, &mut uses)?;
         }
         Ok(uses)
     }
