@@ -104,6 +104,11 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         &self.world
     }
 
+    /// The world and the watcher together, for the one to sum up the other.
+    pub fn watched(&mut self) -> (&World<'p>, &mut W) {
+        (&self.world, &mut self.watcher)
+    }
+
     pub fn state(&self) -> &State {
         &self.world.state
     }

@@ -1,0 +1,228 @@
+//! Many runs of a game, whatever plays them: for several players and variants, to a precision, or in shards.
+
+mod axis;
+mod conduct;
+mod design;
+mod lab;
+mod limits;
+mod progress;
+mod report;
+mod sensitivity;
+pub mod shard;
+mod spreadsheet;
+mod text;
+
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use self::axis::Axis;
+use self::conduct::Conductor;
+use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
+use self::lab::Lab;
+use self::limits::{MAX_RUNS, PRECISION_RUNS};
+use self::report::Report;
+use self::shard::{Header, Share};
+use crate::pack::Loaded;
+use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
+use crate::{Verdict, diagnostics, output, pack};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// For scripts
+    Json,
+    /// For spreadsheets
+    Csv,
+}
+
+impl Format {
+    /// The format for faults that take the place of results.
+    pub fn of_diagnostics(self) -> diagnostics::Format {
+        if self == Self::Json { diagnostics::Format::Json } else { diagnostics::Format::Text }
+    }
+}
+
+#[derive(clap::Args)]
+#[group(id = "experiment-options")]
+pub struct Args {
+    /// How many times to play each; with --precision, the most [default: 10000, or fewer if that would be slow]
+    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    runs: Option<u64>,
+
+    #[command(flatten)]
+    lab: lab::Args,
+
+    /// Who plays the party: novice, scripted, expert or one of the pack's. Several give a difficulty table
+    #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = DEFAULT_PLAYER)]
+    player: Vec<String>,
+
+    /// How to write the results
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+
+    /// Try other values: PATH=8..14, PATH=0..1:0.25, PATH=1,2,5 or a JSON array. Repeat it for a grid
+    #[arg(long, value_name = "PATH=VALUES", group = "comparison", help_heading = "Comparing")]
+    vary: Vec<Axis>,
+
+    /// Show what has changed since another version of the pack
+    #[arg(long, value_name = "OTHER_PACK", group = "comparison", help_heading = "Comparing")]
+    against: Option<PathBuf>,
+
+    /// Rank every stat by what one more point of it does
+    #[arg(long, group = "comparison", help_heading = "Comparing")]
+    sensitivity: bool,
+
+    /// Play until the interval is this tight on each side, as in 0.005. In a comparison, that of the change
+    #[arg(long, value_name = "MARGIN", value_parser = parse_precision)]
+    precision: Option<f64>,
+
+    /// Play only share I of N, counting from 1, and write it out for `tiltyard merge`
+    #[arg(long, value_name = "I/N", conflicts_with = "precision")]
+    shard: Option<Share>,
+}
+
+fn parse_precision(text: &str) -> Result<f64> {
+    let margin = parse_fraction(text).filter(|&margin| margin > 0.0);
+    margin.context("expected a number above 0, as in 0.005 or 0.5%")
+}
+
+/// A number, or a percentage as a fraction.
+fn parse_fraction(text: &str) -> Option<f64> {
+    let text = text.trim().strip_suffix('%').map_or_else(|| text.trim().to_owned(), |digits| format!("{digits}e-2"));
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+impl Args {
+    /// Loads a pack, and plays those of its encounters or levels that `ids` names, or else all.
+    pub fn run_pack<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
+    where
+        R: Runner<Version = tiltyard_sim::Pack>,
+    {
+        let format = self.format.of_diagnostics();
+        let Some(game) = pack.load_or_report(format)? else { return Ok(Verdict::Faulty) };
+        let other = self.against.clone().map(|other| pack::Args { pack: Some(other), set: Vec::new(), ..pack.clone() });
+        let other: Option<Loaded> = match other.map(|other| other.load_or_report(format)).transpose()? {
+            Some(None) => return Ok(Verdict::Faulty),
+            other => other.flatten(),
+        };
+        self.run(runner, &game, other.as_ref().map(|other| other as _), ids)
+    }
+
+    /// As [`run_pack`](Self::run_pack), for any game. `other` is that of `--against`.
+    pub fn run<R: Runner>(
+        &self,
+        runner: &R,
+        game: &dyn Game<R::Version>,
+        other: Option<&dyn Game<R::Version>>,
+        ids: &[String],
+    ) -> Result<Verdict> {
+        let design = self.design(runner, game, other, ids)?;
+        let runs = self.shard.map_or(0..design.runs, |Share { number, count }| design.share(number, count));
+        progress::catch_interrupts();
+        let lab = Lab::new(runner, &self.lab)?;
+        let played = Conductor { lab: &lab, game, other: other.map(Game::base), design: &design, runs }.conduct();
+        drop(lab);
+        let tallies = match played? {
+            Ok(tallies) => tallies,
+            Err((variant, mut fault)) => {
+                let values = variant.map(|index| design.variants[index].assignments()).unwrap_or_default();
+                if !values.is_empty() {
+                    fault.message += &format!(", with {}", spell(&values));
+                }
+                let owner = other.filter(|_| variant.is_some()).unwrap_or(game);
+                let project = owner.project().with_context(|| fault.to_string())?;
+                diagnostics::print(self.format.of_diagnostics(), &[project.diagnostic(&fault)])?;
+                return Ok(Verdict::Faulty);
+            }
+        };
+        let partial = progress::is_interrupted();
+        match self.shard {
+            None => print(self.format, &design, &tallies, partial)?,
+            Some(share) => {
+                let content = shard::fingerprint(&(game.essence() + &other.map(Game::essence).unwrap_or_default()));
+                let (version, options) = (env!("CARGO_PKG_VERSION").to_owned(), runner.options());
+                let header =
+                    Header { share, version, runner: R::Detail::NAME.into(), options, content, design, partial };
+                let mut out = BufWriter::new(std::io::stdout().lock());
+                shard::write(header, &tallies, &mut out)?;
+                out.flush()?;
+            }
+        }
+        ensure!(!partial, "interrupted, so the results are partial");
+        Ok(Verdict::Sound)
+    }
+
+    fn design<R: Runner>(
+        &self,
+        runner: &R,
+        game: &dyn Game<R::Version>,
+        other: Option<&dyn Game<R::Version>>,
+        ids: &[String],
+    ) -> Result<Design> {
+        let collection = R::Detail::COLLECTION;
+        let ids = choose_ids::<R>(game, ids)?;
+        let players = choose("player", &self.player, &game.players())?;
+        let (comparison, variants) = if let Some(other) = other {
+            choose("player", &players, &other.players()).context("cannot play the other pack")?;
+            let theirs: rustc_hash::FxHashSet<_> = other.ids(collection).into_iter().collect();
+            let shared = (0..ids.len()).filter(|&id| theirs.contains(ids[id].as_str())).collect();
+            (Some(Comparison::Against), vec![Variant::new(Vec::new(), Some(shared))])
+        } else if self.sensitivity {
+            let pack = game.project().context("--sensitivity needs a pack")?.document.value();
+            (Some(Comparison::Sensitivity), sensitivity::variants(pack, collection, &ids))
+        } else if !self.vary.is_empty() {
+            (
+                Some(Comparison::Grid),
+                axis::grid(&self.vary)?.into_iter().map(|values| Variant::new(values, None)).collect(),
+            )
+        } else {
+            (None, Vec::new())
+        };
+        let runs = self.runs.or(self.precision.map(|_| PRECISION_RUNS)).unwrap_or_else(|| {
+            let cases = ids.iter().flat_map(|id| players.iter().map(move |player| (id, player)));
+            usual_runs(cases.map(|(id, player)| runner.effort(&Case { version: game.base(), id, player, seed: 0 })))
+        });
+        Ok(Design { seed: self.lab.seed, runs, precision: self.precision, ids, players, comparison, variants })
+    }
+}
+
+/// The encounters or levels that were asked for, or else all.
+fn choose_ids<R: Runner>(game: &dyn Game<R::Version>, asked: &[String]) -> Result<Vec<String>> {
+    let known = game.ids(R::Detail::COLLECTION);
+    ensure!(!known.is_empty(), "the pack has no {} to play", R::Detail::COLLECTION);
+    if asked.is_empty() {
+        Ok(known.into_iter().map(String::from).collect())
+    } else {
+        choose(R::Detail::NOUN, asked, &known)
+    }
+}
+
+/// A round number of runs that should take under a second, given each case's [`Runner::effort`]. Many quick cases
+/// take longer instead, since a handful of runs would say nothing of each.
+fn usual_runs(efforts: impl Iterator<Item = f64>) -> u64 {
+    const MICROSECONDS: f64 = 600_000.0;
+    const LADDER: [u64; 10] = [10_000, 5000, 2000, 1000, 500, 200, 100, 50, 20, 10];
+    let fitting = |effort: f64| LADDER.into_iter().find(|&runs| runs as f64 * effort <= MICROSECONDS).unwrap_or(10);
+    let (total, greatest) =
+        efforts.fold((0.0, 0.0), |(total, greatest), effort| (total + effort, effort.max(greatest)));
+    fitting(total).max(fitting(greatest).min(100))
+}
+
+pub fn print<D: Detail>(format: Format, design: &Design, tallies: &Tallies<D>, partial: bool) -> Result<()> {
+    let report = Report::new(design, tallies, partial);
+    // Only text has colour to strip.
+    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match format {
+        Format::Text => Box::new(anstream::stdout().lock()),
+        _ => Box::new(std::io::stdout().lock()),
+    });
+    match format {
+        Format::Text => text::write(&report, &mut out)?,
+        Format::Csv => spreadsheet::write(&report, &mut out)?,
+        Format::Json => output::write_json(&mut out, &report)?,
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,126 @@
+//! Encounters, played by the engine.
+
+mod ai;
+mod report;
+mod score;
+mod text;
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use tiltyard_sim::content::Side;
+use tiltyard_sim::ids::{EncounterId, PlayerId};
+use tiltyard_sim::state::World;
+use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
+
+use self::ai::{Habits, Shadow};
+use self::score::Scorer;
+use super::{Case, DEFAULT_PLAYER, Halt, Runner};
+use crate::tally::{Merge, Sheet};
+
+#[derive(Clone, Copy, Default)]
+pub struct Battles {
+    /// Whether to count what the AI tries.
+    pub ai: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct BattleDetail {
+    /// The placed units, in unit order.
+    units: Vec<(String, Side)>,
+    ai: Option<Habits>,
+}
+
+impl Merge for BattleDetail {
+    fn absorb(&mut self, other: Self) {
+        if self.units.is_empty() {
+            self.units = other.units;
+        }
+        if let Some(habits) = other.ai {
+            self.ai.get_or_insert_default().absorb(habits);
+        }
+    }
+}
+
+/// A watcher that writes down each battle once it is over, and starts afresh.
+trait Recorder: Watcher {
+    fn record(&mut self, world: &World<'_>, run: u64, sheet: &mut Sheet<BattleDetail>);
+
+    /// Called after the sheet's last run.
+    fn finish(self, _pack: &Pack, _sheet: &mut Sheet<BattleDetail>)
+    where
+        Self: Sized,
+    {
+    }
+}
+
+impl<A: Recorder, B: Recorder> Recorder for (A, B) {
+    fn record(&mut self, world: &World<'_>, run: u64, sheet: &mut Sheet<BattleDetail>) {
+        self.0.record(world, run, sheet);
+        self.1.record(world, run, sheet);
+    }
+
+    fn finish(self, pack: &Pack, sheet: &mut Sheet<BattleDetail>) {
+        self.0.finish(pack, sheet);
+        self.1.finish(pack, sheet);
+    }
+}
+
+impl Runner for Battles {
+    type Version = Pack;
+    type Worker = Paths;
+    type Detail = BattleDetail;
+
+    fn play(&self, paths: &mut Paths, case: &Case<Pack>, sheet: &mut Sheet<BattleDetail>) -> Result<(), Halt> {
+        let ids @ (encounter, _) = find(case).map_err(Halt::Error)?;
+        let scorer = Scorer::new(&case.version.encounters[encounter], sheet);
+        if self.ai {
+            play_with((scorer, Shadow::default()), paths, case, ids, sheet)
+        } else {
+            play_with(scorer, paths, case, ids, sheet)
+        }
+    }
+
+    fn effort(&self, case: &Case<Pack>) -> f64 {
+        let Ok((encounter, player)) = find(case) else { return 0.0 };
+        let (pack, encounter) = (case.version, &case.version.encounters[encounter]);
+        let (units, grid) = (encounter.placements.len() as f64, pack.maps[encounter.map].grid);
+        let battle = (units + units * units / 20.0) * f64::from(grid.width + grid.height).max(24.0) / 24.0;
+        battle * (1.0 + 15.0 * f64::from(pack.players[player].look_ahead))
+    }
+
+    fn options(&self) -> String {
+        if self.ai { "--ai".to_owned() } else { String::new() }
+    }
+}
+
+fn find(Case { version: pack, id, player, .. }: &Case<Pack>) -> anyhow::Result<(EncounterId, PlayerId)> {
+    let encounter = pack.names.encounters.find(id).with_context(|| format!("a variant has no encounter `{id}`"))?;
+    Ok((encounter, pack.names.players.find(player).with_context(|| format!("a version has no player `{player}`"))?))
+}
+
+fn play_with<W: Recorder>(
+    recorder: W,
+    paths: &mut Paths,
+    case: &Case<Pack>,
+    (encounter, player): (EncounterId, PlayerId),
+    sheet: &mut Sheet<BattleDetail>,
+) -> Result<(), Halt> {
+    let mut battle = Battle::unstarted(case.version, encounter, SeededDice::from(0), recorder, std::mem::take(paths));
+    battle.set_player(player);
+    for run in sheet.runs() {
+        battle.restart(SeededDice::new(case.seed, run));
+        if let Err(fault) = battle.play() {
+            let player = if case.player == DEFAULT_PLAYER { String::new() } else { format!(" as `{}`", case.player) };
+            return Err(Halt::Fault {
+                run,
+                fault: fault.to_fault(&format!("run {run} of `{}`{player}", case.id)).into(),
+            });
+        }
+        let (world, recorder) = battle.watched();
+        recorder.record(world, run, sheet);
+    }
+    let recorder;
+    (recorder, *paths) = battle.into_parts();
+    recorder.finish(case.version, sheet);
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! What plays runs. A [`Runner`] fills in their figures, and [`crate::experiment`] does all the rest.
+
+pub mod battles;
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tiltyard_sim::Pack;
+use tiltyard_sim::fault::Fault;
+
+use crate::pack::{Assignment, Loaded, Project};
+use crate::tally::{Merge, Sheet, Tally};
+
+/// The player that follows its AI lists, unless another is asked for.
+pub const DEFAULT_PLAYER: &str = "scripted";
+
+/// One thing to play many times.
+pub struct Case<'a, V> {
+    pub version: &'a V,
+    /// The encounter or level.
+    pub id: &'a str,
+    pub player: &'a str,
+    pub seed: u64,
+}
+
+/// What stops a case.
+#[derive(Debug)]
+pub enum Halt {
+    /// The content is at fault.
+    Fault { run: u64, fault: Box<Fault> },
+    /// The command cannot run as asked.
+    Error(anyhow::Error),
+}
+
+pub trait Runner: Sync {
+    /// The game with some values set, ready to play.
+    type Version: Send + Sync;
+    /// What one job keeps warm from case to case.
+    type Worker: Default + Send;
+    type Detail: Detail;
+
+    /// Plays each of the sheet's runs, in order. A run must depend on nothing but the case and its number.
+    fn play(
+        &self,
+        worker: &mut Self::Worker,
+        case: &Case<Self::Version>,
+        sheet: &mut Sheet<Self::Detail>,
+    ) -> Result<(), Halt>;
+
+    /// A guess at the microseconds that one run takes, made without a clock. The default for `--runs` follows it.
+    fn effort(&self, case: &Case<Self::Version>) -> f64;
+
+    /// The options of its own that change results. Shards merge only if theirs are the same.
+    fn options(&self) -> String;
+}
+
+/// What a runner counts beside named figures, and how its tallies are reported.
+pub trait Detail: Default + Merge + Send + Sync + Serialize + DeserializeOwned {
+    /// Tells `merge` whose shards it has.
+    const NAME: &str;
+    /// The collection that is played, such as `encounters`.
+    const COLLECTION: &str;
+    /// One of those.
+    const NOUN: &str;
+    /// The figures that comparisons show. `--precision` and `--sensitivity` go by the first.
+    const HEADLINES: &[&str];
+
+    /// A JSON object, to which `runs` and `incidents` are added.
+    type Report: Serialize;
+
+    /// The tally has at least one run.
+    fn report(tally: &Tally<Self>) -> Self::Report;
+
+    /// The report for people, indented, below a heading that names the case.
+    fn write(report: &Self::Report, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// Where versions come from.
+pub trait Game<V>: Sync {
+    /// As written, with the values of `--set`.
+    fn base(&self) -> &V;
+
+    fn vary(&self, values: &[Assignment]) -> Result<V>;
+
+    fn ids(&self, collection: &str) -> Vec<&str>;
+
+    fn players(&self) -> Vec<&str>;
+
+    /// Its files, if it has any.
+    fn project(&self) -> Option<&Project>;
+
+    /// Text that differs whenever the game does.
+    fn essence(&self) -> String;
+}
+
+impl Game<Pack> for Loaded {
+    fn base(&self) -> &Pack {
+        &self.pack
+    }
+
+    fn vary(&self, values: &[Assignment]) -> Result<Pack> {
+        Ok(self.variant(values)?.1)
+    }
+
+    fn ids(&self, collection: &str) -> Vec<&str> {
+        let definitions = self.project.document.value()[collection].as_object();
+        definitions.into_iter().flat_map(|definitions| definitions.keys().map(String::as_str)).collect()
+    }
+
+    fn players(&self) -> Vec<&str> {
+        self.pack.names.players.iter().collect()
+    }
+
+    fn project(&self) -> Option<&Project> {
+        Some(&self.project)
+    }
+
+    fn essence(&self) -> String {
+        self.project.document.value().to_string()
+    }
+}

@@ -1,0 +1,103 @@
+//! Estimates and their intervals. Only operations that round alike on every platform are used.
+
+use serde::{Deserialize, Serialize};
+
+use super::Merge;
+
+/// The standard errors on each side of a 95% interval.
+pub const Z95: f64 = 1.959_963_984_540_054;
+
+/// A value and its interval. With too few runs to tell, the ends are infinite, and `null` in JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    pub fn half_width(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    pub fn excludes_zero(self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        // Adding zero leaves no negative zero to print.
+        let [value, a, b] = [self.value, self.low, self.high].map(|number| number * factor + 0.0);
+        Self { value, low: a.min(b), high: a.max(b) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Moments {
+    pub count: u64,
+    pub sum: i128,
+    /// It saturates, which takes values near the largest that a stat can hold.
+    pub squares: u128,
+}
+
+impl Merge for Moments {
+    fn absorb(&mut self, other: Self) {
+        self.count += other.count;
+        self.sum += other.sum;
+        self.squares = self.squares.saturating_add(other.squares);
+    }
+}
+
+impl Moments {
+    #[inline]
+    pub fn add(&mut self, value: i64) {
+        self.absorb(Self { count: 1, sum: value.into(), squares: u128::from(value.unsigned_abs()).pow(2) });
+    }
+
+    pub fn variance(self) -> f64 {
+        let count = self.count as f64;
+        let exact = self.squares.checked_mul(self.count.into()).zip(self.sum.unsigned_abs().checked_pow(2));
+        let scatter = match exact {
+            Some((squares, square)) => squares.saturating_sub(square) as f64,
+            None => (self.squares as f64 * count - self.sum as f64 * self.sum as f64).max(0.0),
+        };
+        scatter / (count * (count - 1.0))
+    }
+
+    /// Student's interval.
+    pub fn mean(self, z: f64) -> Estimate {
+        let count = self.count as f64;
+        let value = self.sum as f64 / count;
+        let margin =
+            if self.count < 2 { f64::INFINITY } else { student(z, count - 1.0) * (self.variance() / count).sqrt() };
+        Estimate { value, low: value - margin, high: value + margin }
+    }
+}
+
+/// The quantile of Student's t that matches the normal quantile `z`, by the Cornish-Fisher series.
+fn student(z: f64, freedom: f64) -> f64 {
+    let s = z * z;
+    let terms = [
+        (s + 1.0) / 4.0,
+        ((5.0 * s + 16.0) * s + 3.0) / 96.0,
+        (((3.0 * s + 19.0) * s + 17.0) * s - 15.0) / 384.0,
+        ((((79.0 * s + 776.0) * s + 1482.0) * s - 1920.0) * s - 945.0) / 92160.0,
+    ];
+    z * (1.0 + terms.iter().rev().fold(0.0, |later, term| (term + later) / freedom))
+}
+
+/// Wilson's score interval.
+pub(super) fn wilson(hits: u64, runs: u64, z: f64) -> Estimate {
+    let (count, s) = (runs as f64, z * z);
+    let value = hits as f64 / count;
+    let centre = (hits as f64 + s / 2.0) / (count + s);
+    let margin = z * (count * value * (1.0 - value) + s / 4.0).sqrt() / (count + s);
+    let low = if hits == 0 { 0.0 } else { centre - margin };
+    Estimate { value, low, high: if hits == runs { 1.0 } else { centre + margin } }
+}
+
+/// Agresti and Min's interval for differences that are each -1, 0 or 1. It holds up when few pairs differ.
+pub(super) fn paired_rates(Moments { count, sum, squares }: Moments, z: f64) -> Estimate {
+    let (net, differing, padded) = (sum as f64, squares as f64 + 1.0, count as f64 + 2.0);
+    let (value, margin) = (net / count as f64, z * (differing - net * net / padded).sqrt());
+    Estimate { value, low: ((net - margin) / padded).max(-1.0), high: ((net + margin) / padded).min(1.0) }
+}
