@@ -126,24 +126,30 @@ impl Converter {
             Ok(document) => document,
             Err(mistakes) => return Ok(Err(placed(source, mistakes))),
         };
-        let Some(schema) = &self.schema else { return take(&document) };
+        self.deliver(source, &document, take)
+    }
+
+    /// Hands the document on, unless it breaks the schema.
+    fn deliver<T>(
+        &self,
+        source: &Arc<Source>,
+        document: &Document,
+        take: impl FnOnce(&Document) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let Some(schema) = &self.schema else { return take(document) };
         let mut json = Vec::new();
         document.write(0, &mut json)?;
         let value = serde_json::from_slice(&json).with_context(|| format!("cannot validate {}", source.name()))?;
         let faults = schema.faults(&value);
         let places = document.locate(faults.iter().map(|fault| &fault.path.0[..]));
-        if faults.is_empty() { take(&document) } else { Ok(Err(against_schema(source, faults, places))) }
+        if faults.is_empty() { take(document) } else { Ok(Err(against_schema(source, faults, places))) }
     }
 
     fn with_map<T>(&self, source: &Arc<Source>, take: impl FnOnce(&Document) -> Outcome<T>) -> Outcome<T> {
         anyhow::ensure!(!self.print_layout, "{} is a map, which needs no layout", source.name());
-        let value = match self.maps.convert(source) {
-            Ok(value) => value,
-            Err(diagnostics) => return Ok(Err(diagnostics)),
-        };
-        match self.schema.as_ref().map(|schema| schema.faults(&value)).filter(|faults| !faults.is_empty()) {
-            Some(faults) => Ok(Err(against_schema(source, faults, std::iter::repeat(0)))),
-            None => take(&Document::from_json(&value)),
+        match self.maps.convert(source) {
+            Ok(document) => self.deliver(source, &document, take),
+            Err(diagnostics) => Ok(Err(diagnostics)),
         }
     }
 }

@@ -19,7 +19,7 @@ pub use compile::compile;
 pub use infer::{infer, spell_out};
 pub use limits::MAX_LAYOUT_BYTES;
 pub use model::{Layout, Strings};
-pub use output::Document;
+pub use output::{Assembler, Document};
 pub use program::Program;
 
 /// Something wrong with the text.

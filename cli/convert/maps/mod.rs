@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::Value;
 
 use self::content::Mapping;
+use super::layout::Document;
 use super::plan::has_extension;
 use crate::diagnostics::{Diagnostic, Source};
 
@@ -55,11 +55,11 @@ impl Converter {
         Ok(Self { mapping: args.terrain.as_deref().map(Mapping::read).transpose()? })
     }
 
-    pub fn convert(&self, source: &Arc<Source>) -> Result<Value, Vec<Diagnostic>> {
+    pub fn convert(&self, source: &Arc<Source>) -> Result<Document<'static>, Vec<Diagnostic>> {
         let project = if is_ldtk(source) { ldtk::read(source) } else { tiled::read(source) }?;
         match &self.mapping {
-            Some(mapping) => content::write(&project, mapping),
-            None => Ok(plain::write(project)),
+            Some(mapping) => content::write(&project, mapping).map(|content| Document::from_json(&content)),
+            None => Ok(plain::write(&project)),
         }
     }
 }

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tiltyard_sim::fault::Step;
 
-use super::{Column, Group, Key, Tape, Token};
+use super::{Assembler, Column, Group, Key, Tape, Token};
 use crate::convert::layout::scalar::{Digits, Kind};
 
 /// JSON is handed on in pieces of about this many bytes.
@@ -23,11 +22,7 @@ pub struct Document<'a> {
 
 impl Document<'_> {
     pub fn from_json(value: &Value) -> Self {
-        let (mut tape, mut keys) = (Tape::new(""), IndexSet::<String>::new());
-        tape.json(value, &mut |key| {
-            keys.get_index_of(key).unwrap_or_else(|| keys.insert_full(key.to_owned()).0) as Key
-        });
-        Self { tape, keys: keys.into_iter().map(Cow::Owned).collect(), columns: Vec::new(), layout_columns: 0 }
+        Assembler::document(|out| out.json(value))
     }
 
     /// The keys that the text had and the layout did not list, with what their values turned out to be.

@@ -1,10 +1,12 @@
 //! The result of reading: a compact tape of tokens, and how it is built and written out.
 
+mod assembler;
 mod builder;
 mod document;
 mod regroup;
 mod tape;
 
+pub use assembler::Assembler;
 pub use builder::{Builder, Checkpoint, Column, Frame};
 pub use document::Document;
 pub use regroup::Clash;

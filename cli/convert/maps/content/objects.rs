@@ -38,7 +38,7 @@ pub fn sort(project: &Project, layers: &Layers<'_>, board: &Board, mapping: &Map
                 Some(Some(defaults)) => placed.unit(defaults, &mut unit_ids).map(|unit| sorted.units.push(unit)),
                 Some(None) => placed.region(&mut region_ids, &mut work).map(|region| sorted.regions.push(region)),
                 None => {
-                    sorted.others.push(plain::Writer::default().object(object));
+                    sorted.others.push(plain::object(object));
                     continue;
                 }
             };

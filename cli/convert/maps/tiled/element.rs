@@ -94,15 +94,16 @@ impl Element {
     /// are null, and then the rest by name.
     pub fn into_fields(mut self, leading: Value) -> Read<Fields> {
         tidy_properties(&mut self.fields);
-        self.fields.sort_keys();
-        let mut ordered = Fields::new();
-        for (key, default) in fields(leading) {
-            let value = self.fields.shift_remove(&key).unwrap_or_else(|| default.clone());
-            if default.is_number() && !value.is_number() {
+        let mut ordered = fields(leading);
+        for (key, slot) in &mut ordered {
+            let Some(value) = self.fields.swap_remove(key) else { continue };
+            if slot.is_number() && !value.is_number() {
                 return Err(fault(&self.at, format!("`{key}` must be a number, not {value}")));
             }
-            ordered.extend((!value.is_null()).then_some((key, value)));
+            *slot = value;
         }
+        ordered.retain(|_, value| !value.is_null());
+        self.fields.sort_keys();
         ordered.extend(self.fields);
         Ok(ordered)
     }

@@ -84,7 +84,9 @@ impl Reader {
         rebase_image(&mut tile.fields, tileset_file);
         for mut shapes in tile.take_children("objectgroup") {
             shapes.fields.insert("type".into(), "objectgroup".into());
-            tile.fields.insert("objectgroup".into(), plain::Writer::default().layer(self.layer(shapes)?));
+            let Layer { mut fields, content: Content::Objects(objects), .. } = self.layer(shapes)? else { continue };
+            fields.insert("objects".into(), objects.iter().map(plain::object).collect());
+            tile.fields.insert("objectgroup".into(), fields.into());
         }
         Ok(tile.into_fields(json!({"id": 0, "class": null}))?.into())
     }

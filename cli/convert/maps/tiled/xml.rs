@@ -241,7 +241,7 @@ fn cells(source: &Arc<Source>, node: Node, encoding: Option<&str>) -> Read<Data>
     };
     let cells: Read<_> = match encoding {
         Some("base64") => return Ok(Data::Base64(text)),
-        Some("csv") => text.trim().split_terminator(',').map(|word| cell(node, word.trim())).collect(),
+        Some("csv") => text.trim().split_terminator([',']).map(|word| cell(node, word.trim_ascii())).collect(),
         None => (children(node).filter(|child| child.has_tag_name("tile")))
             .map(|tile| cell(tile, tile.attribute("gid").unwrap_or("0")))
             .collect(),
