@@ -171,9 +171,7 @@ fn against_schema(
     let diagnostic = |(fault, at): (Fault, usize)| {
         let word = source.text[at..].find(|letter: char| letter.is_whitespace() || ",;|".contains(letter));
         let place = source.at(at..word.map_or(source.text.len(), |length| at + length));
-        let message =
-            if fault.path.0.is_empty() { fault.message } else { format!("{}: {}", fault.path, fault.message) };
-        Diagnostic::error(fault.code, place, message).help(fault.help)
+        Diagnostic::error(fault.code, place, fault.message).help(fault.help)
     };
     faults.into_iter().zip(places).map(diagnostic).collect()
 }
