@@ -86,6 +86,7 @@ fn marks_that_are_data_stay_data() {
         ("a: \"Hi\"\nb: Room # 5\n", r#"[{"a":"\"Hi\"","b":"Room # 5"}]"#),
         ("#.# \n..# \n", r##"["#.#","..#"]"##),
         ("sep=;\n1;2,5\n;\n3;4\n", "[[1,2.5],[3,4]]"),
+        ("$file,b\nx,1\n", r#"[{"$file":"x","b":1}]"#),
         ("top=1\n[a]\nurl=http://x?y=z\n", r#"{"top":1,"a":{"url":"http://x?y=z"}}"#),
         ("|..|\n    \n|..|\n", r#"["|..|","    ","|..|"]"#),
         ("name     hp\nGiant rat   3\n", r#"[{"name":"Giant rat","hp":3}]"#),

@@ -6,7 +6,7 @@ use tiltyard_sim::fault::ContentPath;
 use super::{Compiled, Compiler, fault, fault_with_help};
 use crate::convert::layout::limits::{MAX_INDEX, MAX_NAME_PARTS};
 use crate::convert::layout::model::{Members, Other, Piece, Repeated, Rule};
-use crate::convert::layout::output::{Again, Slot, Step};
+use crate::convert::layout::output::{Again, FILE_KEY, Slot, Step};
 use crate::convert::layout::program::{Condition, Keys, Member, Others, Place, Words};
 
 /// What a member's label is, where it has no `as`.
@@ -47,6 +47,7 @@ impl Compiler<'_> {
             let word = part.strip_suffix("[]").unwrap_or(part);
             steps.push(match word.parse() {
                 _ if word.is_empty() => return Err(fault(path, format!("a part of the name `{name}` is empty"))),
+                _ if word == "$file" => Step::Key(FILE_KEY.1),
                 Ok(index @ ..=MAX_INDEX) if !steps.is_empty() => Step::Index(index),
                 _ => Step::Key(self.key(word)),
             });

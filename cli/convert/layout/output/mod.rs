@@ -15,8 +15,8 @@ pub use tape::{Constant, Group, Tape, Token};
 /// An object's key: an index into the layout's keys, followed by those found in the text.
 pub type Key = u32;
 
-/// The key that stands for the text file's name.
-pub const FILE_KEY: (&str, Key) = ("$file", 0);
+/// The key that stands for the text file's name, under a spelling that no text has.
+pub const FILE_KEY: (&str, Key) = ("\0file name\0", 0);
 
 /// Where a value goes in an object.
 #[derive(Clone)]
