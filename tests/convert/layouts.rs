@@ -41,6 +41,11 @@ fn patterns() {
         r#"[{"text":"a and go b"},{"text":"c","on":true}]"#,
     );
     reads(json!("shake {for:number?}{on? and go}"), "shake and go", r#"{"on":true}"#);
+    reads(
+        json!("{a:id} has {b:int} and {c:int}"),
+        "Cafe\u{301}\u{a0}has 1.2E+3 and -50e-1",
+        r#"{"a":"café","b":1200,"c":-5}"#,
+    );
     reads(json!("{{{}}}"), "{x}", r#""x""#);
 }
 

@@ -1,5 +1,8 @@
 //! The types of single values. Numbers stay as their digits throughout, so none is ever rounded.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Text,
@@ -133,10 +136,19 @@ impl<'t> Digits<'t> {
         self.whole.parse::<u64>().is_ok_and(|size| !self.negative || size <= i64::MIN.unsigned_abs())
     }
 
-    /// The same number without its fraction, if that is nothing, as in a spreadsheet's `5.00`.
-    pub fn whole(self) -> Option<Self> {
-        let is_whole = self.exponent.is_empty() && self.fraction.unwrap_or("").bytes().all(|digit| digit == b'0');
-        is_whole.then_some(Self { fraction: None, ..self })
+    /// Appends it as a whole number if it is one, as a spreadsheet's `5.00` and `1.2E+3` are.
+    pub fn write_whole(&self, out: &mut Vec<u8>) -> Option<()> {
+        if self.fraction.is_none() && self.exponent.is_empty() {
+            self.write(out);
+            return Some(());
+        }
+        let power: isize = self.exponent.get(1..).map_or(Ok(0), str::parse).ok()?;
+        let mut digits = [self.whole, self.fraction.unwrap_or("")].concat();
+        let point = self.whole.len().saturating_add_signed(power);
+        digits.extend(std::iter::repeat_n('0', point.saturating_sub(digits.len())));
+        let (whole, fraction) = digits.split_at(point);
+        let number = Digits { negative: self.negative, whole, fraction: None, exponent: "" };
+        fraction.bytes().all(|digit| digit == b'0').then(|| number.write(out))
     }
 
     /// Appends it as JSON spells it.
@@ -214,8 +226,8 @@ pub fn boolean(text: &str) -> Option<bool> {
 /// `Witch's Fire-Bolt` as `witchs_fire_bolt`.
 pub fn id(text: &str) -> String {
     let mut id = String::with_capacity(text.len());
-    for letter in text.chars().filter(|letter| !matches!(letter, '\'' | '’')) {
-        if letter.is_alphanumeric() {
+    for letter in text.nfc().filter(|letter| !matches!(letter, '\'' | '’')) {
+        if letter.is_alphanumeric() || is_combining_mark(letter) {
             id.extend(letter.to_lowercase());
         } else if !id.is_empty() && !id.ends_with('_') {
             id.push('_');

@@ -5,6 +5,22 @@ use super::{Fit, Input, Missed, Mode, Reader};
 use crate::convert::layout::cells::{find_byte, is_blank};
 use crate::convert::layout::program::{Gives, HoleEnd, Member, Needed, Pattern, Token};
 
+/// Text from a web page or a word processor has these where a person sees blanks.
+const NO_BREAK_SPACE: &str = "\u{a0}";
+
+#[inline]
+fn first_blank(bytes: &[u8]) -> Option<usize> {
+    (0..bytes.len()).find(|&at| is_blank(bytes[at]) || bytes[at..].starts_with(NO_BREAK_SPACE.as_bytes()))
+}
+
+#[inline]
+fn past_blanks(mut text: &str) -> &str {
+    while let Some(rest) = text.trim_ascii_start().strip_prefix(NO_BREAK_SPACE) {
+        text = rest;
+    }
+    text.trim_ascii_start()
+}
+
 /// The first offset from `from` at which `tokens` could start.
 #[inline]
 fn next_start(tokens: &[Token], text: &str, from: usize) -> Option<usize> {
@@ -12,10 +28,8 @@ fn next_start(tokens: &[Token], text: &str, from: usize) -> Option<usize> {
     let found = match tokens {
         [] => Some(rest.len()),
         [Token::Word(word), ..] => find_byte(word.as_bytes()[0], rest),
-        [Token::Blanks { needed: Needed::Always }, ..] => rest.iter().position(|&byte| is_blank(byte)),
-        [Token::Blanks { needed: Needed::UnlessAtEnd }, ..] => {
-            rest.iter().position(|&byte| is_blank(byte)).or(Some(rest.len()))
-        }
+        [Token::Blanks { needed: Needed::Always }, ..] => first_blank(rest),
+        [Token::Blanks { needed: Needed::UnlessAtEnd }, ..] => first_blank(rest).or(Some(rest.len())),
         [Token::Flag { words, .. }] => {
             Some(rest.len() - if rest.ends_with(words.as_bytes()) { words.len() } else { 0 })
         }
@@ -33,7 +47,7 @@ fn next_start(tokens: &[Token], text: &str, from: usize) -> Option<usize> {
 #[inline]
 fn may_start(tokens: &[Token], text: &str) -> bool {
     match tokens {
-        [Token::Blanks { .. }, Token::Word(word), ..] => text.trim_ascii_start().starts_with(word.as_str()),
+        [Token::Blanks { .. }, Token::Word(word), ..] => past_blanks(text).starts_with(word.as_str()),
         [Token::Word(word), ..] => text.starts_with(word.as_str()),
         _ => true,
     }
@@ -69,7 +83,7 @@ impl<'a> Reader<'a> {
                     None => return self.missed(text, expected),
                 },
                 Token::Blanks { needed } => {
-                    let rest = text.trim_ascii_start();
+                    let rest = past_blanks(text);
                     let needed = *needed == Needed::Always || *needed == Needed::UnlessAtEnd && !text.is_empty();
                     if needed && rest.len() == text.len() {
                         return self.missed(text, expected);
@@ -77,7 +91,9 @@ impl<'a> Reader<'a> {
                     // Where a hole is empty, the blank before it is also the one that starts a flag.
                     match later {
                         [Token::Hole { .. }, Token::Flag { words, .. }, ..] | [Token::Flag { words, .. }, ..]
-                            if words.starts_with(' ') && rest.len() < text.len() && rest.starts_with(&words[1..]) =>
+                            if words.starts_with(' ')
+                                && text[..text.len() - rest.len()].ends_with(' ')
+                                && rest.starts_with(&words[1..]) =>
                         {
                             &text[text.len() - rest.len() - 1..]
                         }
@@ -133,7 +149,7 @@ impl<'a> Reader<'a> {
                 self.restore(checkpoint);
             }
             // One run of blanks is one place to end.
-            from = end + (rest.len() - rest.trim_ascii_start().len()).max(1);
+            from = end + (rest.len() - past_blanks(rest).len()).max(1);
         }
         if self.steps == 0 {
             return self.exceed_limit();

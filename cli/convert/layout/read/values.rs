@@ -69,13 +69,15 @@ impl<'a> Reader<'a> {
             Scalar::Bool => scalar::boolean(text).map(|truth| tape.bool(truth)),
             Scalar::Hex => scalar::hex(text).map(|number| tape.number(itoa::Buffer::new().format(number).as_bytes())),
             Scalar::Id => Some(scalar::id(text)).filter(|id| !id.is_empty()).map(|id| tape.text(&id)),
-            _ => Digits::of(text, self.decimal_comma)
-                .and_then(|digits| if scalar == Scalar::Int { digits.whole() } else { Some(digits) })
-                .map(|digits| {
-                    self.digits.clear();
-                    digits.write(&mut self.digits);
-                    tape.number(&self.digits);
-                }),
+            _ => Digits::of(text, self.decimal_comma).and_then(|digits| {
+                self.digits.clear();
+                match scalar {
+                    Scalar::Int => digits.write_whole(&mut self.digits)?,
+                    _ => digits.write(&mut self.digits),
+                }
+                tape.number(&self.digits);
+                Some(())
+            }),
         };
         written.map_or_else(|| self.missed(text, Expected::Words(scalar.description())), Ok)
     }
