@@ -55,6 +55,8 @@ fn a_spreadsheets_habits_change_nothing_with_or_without_a_layout() {
     ] {
         assert_eq!(convert(None, text), clean, "{text}");
         assert_eq!(crate::convert_with(&layout, text), clean, "{text}");
+        let one_listed = serde_json::json!({"table": ",", "other": "keep", "columns": {"id": "text"}});
+        assert_eq!(convert(Some(one_listed), text.replace("# small", "")), clean, "{text}");
     }
 }
 

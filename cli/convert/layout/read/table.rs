@@ -41,7 +41,8 @@ impl<'a> Reader<'a> {
     }
 
     fn rows(&mut self, table: &'a Table, mode: Mode) -> Fit {
-        let separator = self.saved_separator(&table.split.separator, table.columns.known.entries.len() != 1);
+        let several = table.columns.known.entries.len() != 1 || table.header && table.columns.other.is_some();
+        let separator = self.saved_separator(&table.split.separator, several);
         self.decimal_comma = table.decimal_comma.unwrap_or(separator == Separator::Byte(b';'));
         let mut run = self.begin_run(&table.extent, "row")?;
         let mut cells = Vec::new();
