@@ -10,7 +10,7 @@ use crate::battle::{Command, Deed, Refusal};
 use crate::event::{Event, Watcher};
 use crate::formula::{Formula, Scope};
 use crate::ids::{ActionId, AiId, Slot};
-use crate::pack::{Action, Actions, Verb};
+use crate::pack::{Action, Actions, Role, Verb};
 use crate::paths::{Mover, Paths};
 use crate::state::{Mark, World};
 
@@ -24,6 +24,8 @@ pub(crate) struct Mind<'a, W> {
     world: &'a World<'a>,
     scope: Scope<'a>,
     me: Slot,
+    role: &'a Role,
+    mover: Mover,
     paths: &'a mut Paths,
     watcher: &'a mut W,
     notes: &'a mut Notes,
@@ -37,7 +39,7 @@ impl<T> Best<T> {
         Self(None, f64::NEG_INFINITY)
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, candidate: T, score: f64) {
         if score > self.1 {
             *self = Self(Some(candidate), score);
@@ -46,42 +48,44 @@ impl<T> Best<T> {
 }
 
 /// Whether a formula holds, if there is one.
-#[inline]
+#[inline(always)]
 fn passes(formula: &Option<Formula>, scope: &mut Scope<'_>) -> bool {
     formula.as_ref().is_none_or(|formula| formula.holds(scope))
 }
 
 /// What the action thinks of the target or tile in scope, or `None` if that fails its `where`.
-#[inline]
+#[inline(always)]
 fn score(action: &Action, scope: &mut Scope<'_>, default: impl FnOnce() -> f64) -> Option<f64> {
     passes(&action.only, scope).then(|| action.prefer.as_ref().map_or_else(default, |prefer| prefer.value(scope)))
 }
 
 impl<'a, W: Watcher> Mind<'a, W> {
-    #[inline]
+    #[inline(always)]
     pub fn new(scope: Scope<'a>, me: Slot, paths: &'a mut Paths, watcher: &'a mut W, notes: &'a mut Notes) -> Self {
-        Self { world: scope.world, scope, me, paths, watcher, notes }
+        let world = scope.world;
+        Self { world, scope, me, role: world.role(me), mover: Mover::of(world, me), paths, watcher, notes }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decide(&mut self, mut ai: AiId) -> Command {
         let world = self.world;
         if let Some(imposed) = world.imposed_ai(self.me) {
             ai = imposed;
-        } else if let Some(command) = world.role(self.me).script.and_then(|_| self.next_move()) {
+        } else if let Some(command) = self.role.script.and_then(|_| self.next_move()) {
             return command;
         }
         self.first_of(world.pack.ai[ai]).unwrap_or_else(|_| self.staying(Deed::Wait))
     }
 
     fn staying(&self, deed: Deed) -> Command {
-        Command { to: self.world.unit(self.me).at, deed }
+        Command { to: self.mover.from, deed }
     }
 
     /// The next move of the unit's script that succeeds.
+    #[inline(never)]
     fn next_move(&mut self) -> Option<Command> {
         let (world, marks) = (self.world, &self.world.state.marks);
-        let script = &world.pack.scripts[world.role(self.me).script?];
+        let script = &world.pack.scripts[self.role.script?];
         let phase = &script.phases[(marks.get(self.me, Mark::Phase) as usize).checked_sub(1)?];
         let (length, next) = (phase.moves.ids().len(), marks.get(self.me, Mark::NextMove) as usize);
         let last = if phase.repeats { next + length } else { length };
@@ -110,7 +114,7 @@ impl<'a, W: Watcher> Mind<'a, W> {
     #[inline(always)]
     fn carry_out(&mut self, id: ActionId, action: &'a Action) -> Decision {
         let means = match action.verb {
-            Verb::Attack => Means::Ability(self.world.role(self.me).attack.ok_or(Refusal::Unknown)?),
+            Verb::Attack => Means::Ability(self.role.attack.ok_or(Refusal::Unknown)?),
             Verb::Use(ability) => Means::Ability(ability),
             Verb::Item(item) => Means::Item(item),
             Verb::Approach { within } => return self.approach(action, within),
@@ -127,6 +131,7 @@ impl<'a, W: Watcher> Mind<'a, W> {
         self.use_on_best(action, means)
     }
 
+    #[inline(never)]
     fn pick(&mut self, among: Actions) -> Decision {
         let actions = &self.world.pack.actions;
         let weight = |id: ActionId| actions[id].weight.as_ref().map_or(1.0, |weight| weight.value(&mut self.scope));
@@ -149,9 +154,9 @@ impl<'a, W: Watcher> Mind<'a, W> {
     }
 
     /// The unit, with no more movement than the action allows.
-    #[inline]
+    #[inline(always)]
     fn mover(&mut self, action: &Action) -> Mover {
-        let mut mover = Mover::of(self.world, self.me);
+        let mut mover = self.mover;
         if let Some(points) = &action.points {
             mover.points = mover.points.min(points.amount(&mut self.scope) as u64);
         }

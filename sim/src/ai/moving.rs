@@ -15,9 +15,20 @@ fn move_to(mover: &Mover, to: Pos) -> Decision {
 }
 
 impl<W: Watcher> Mind<'_, W> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn approach(&mut self, action: &Action, within: u64) -> Decision {
-        let (world, mover, range) = (self.world, self.mover(action), self.world.role(self.me).attack_range);
+        let (world, mover, range) = (self.world, self.mover(action), self.role.attack_range);
+        let enemy = match (&action.only, &action.prefer) {
+            (None, None) => self.paths.nearest_enemy(world, &mover, range, within).ok_or(Refusal::NoWay)?,
+            _ => self.preferred_enemy(action, within)?,
+        };
+        let goal = Goal::Near(world.unit(enemy).at, range);
+        move_to(&mover, self.paths.head_for(world, &mover, goal, Errand::Enemy, action.detour).ok_or(Refusal::NoWay)?)
+    }
+
+    #[inline(never)]
+    fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
+        let (world, mover, range) = (self.world, self.mover, self.role.attack_range);
         let quarry = Quarry { range, within, nearest_only: action.prefer.is_none(), takes_any: action.only.is_none() };
         let (mut best, mut refusal): (Best<Slot>, _) = (Best::none(), Refusal::NoWay);
         let scope = &mut self.scope;
@@ -32,14 +43,13 @@ impl<W: Watcher> Mind<'_, W> {
             best.offer(enemy, score);
             true
         });
-        let goal = Goal::Near(world.unit(best.0.ok_or(refusal)?).at, range);
-        move_to(&mover, self.paths.head_for(world, &mover, goal, Errand::Enemy, action.detour).ok_or(Refusal::NoWay)?)
+        best.0.ok_or(refusal)
     }
 
+    #[inline(never)]
     pub(super) fn follow(&mut self, action: &Action, tag: Option<TagId>, range: RangeId) -> Decision {
         let (world, mover, me) = (self.world, self.mover(action), self.me);
-        let is_leader =
-            |slot| tag.map_or(!world.unit(slot).side.is_hostile_to(mover.side), |tag| world.has_tag(slot, tag));
+        let is_leader = |slot| tag.map_or(world.unit(slot).side.camp() == mover.camp, |tag| world.has_tag(slot, tag));
         let (mut best, mut refusal) = (Best::none(), Refusal::NobodyThere);
         for leader in world.everyone().filter(|&slot| slot != me && is_leader(slot)) {
             let (at, distance) = (world.unit(leader).at, world.grid.distance(mover.from, world.unit(leader).at));
@@ -52,6 +62,7 @@ impl<W: Watcher> Mind<'_, W> {
         self.travel(action, &mover, Goal::Near(best.0.ok_or(refusal)?, range), Errand::Unit)
     }
 
+    #[inline(never)]
     pub(super) fn go(&mut self, action: &Action, to: Option<Place>, range: RangeId) -> Decision {
         let goal = match to.unwrap_or(Place::Tile(self.world.unit(self.me).post)) {
             Place::Tile(tile) if !self.world.grid.contains(tile) => return Err(Refusal::NoWay),
@@ -62,6 +73,7 @@ impl<W: Watcher> Mind<'_, W> {
         self.travel(action, &mover, goal, Errand::FixedPlace)
     }
 
+    #[inline(never)]
     pub(super) fn patrol(&mut self, id: ActionId, action: &Action, route: &[Pos], range: RangeId) -> Decision {
         let (world, at) = (self.world, self.world.unit(self.me).at);
         let mut leg = world.state.marks.get(self.me, Mark::Leg(id)) as usize % route.len();
@@ -96,10 +108,12 @@ impl<W: Watcher> Mind<'_, W> {
         move_to(mover, best.0.ok_or(refusal)?)
     }
 
+    #[inline(never)]
     pub(super) fn flee(&mut self, action: &Action) -> Decision {
         self.move_by_gap(action, |gap| gap)
     }
 
+    #[inline(never)]
     pub(super) fn keep_distance(&mut self, action: &Action, range: Range) -> Decision {
         let decision = self.move_by_gap(action, |gap| -range.miss(gap));
         let unit = self.world.unit(self.me);
@@ -112,7 +126,7 @@ impl<W: Watcher> Mind<'_, W> {
     #[inline]
     fn move_by_gap(&mut self, action: &Action, worth: impl Fn(i32) -> i32) -> Decision {
         let (world, mover) = (self.world, self.mover(action));
-        let camp = mover.side.hostile_camp();
+        let camp = mover.camp ^ 1;
         let nearest = world.distance_to_camp(camp, mover.from).ok_or(Refusal::NobodyThere)?;
         // An enemy farther off than this is not the nearest to any stop.
         let horizon = Range::up_to(nearest + 2 * self.paths.stride(world, &mover));

@@ -48,7 +48,7 @@ pub(crate) fn room_for(world: &World<'_>, me: Slot, summon: SummonId) -> usize {
 }
 
 /// The ability, if the unit could use it now given a target.
-#[inline]
+#[inline(always)]
 pub(crate) fn ready<'p>(world: &World<'p>, me: Slot, means: Means) -> Result<&'p Ability, Refusal> {
     let ability = &world.pack.abilities[match means {
         Means::Ability(ability) if world.role(me).knows(ability) => ability,
@@ -74,10 +74,10 @@ pub(crate) fn covers(world: &World<'_>, ability: &Ability, from: Pos, to: Pos) -
     ability.range.holds(world.grid.distance(from, to)) && (!ability.needs_sight || world.sees(from, to))
 }
 
-/// The camp at which a unit aims an ability that is not for an empty tile.
+/// The camp at which a unit of `camp` aims an ability that is not for an empty tile.
 #[inline]
-pub(crate) fn camp_aimed_at(world: &World<'_>, me: Slot, ability: &Ability) -> usize {
-    world.unit(me).side.camp() ^ usize::from(ability.targets == Targets::Enemy)
+pub(crate) fn camp_aimed_at(camp: usize, ability: &Ability) -> usize {
+    camp & 1 ^ usize::from(ability.targets == Targets::Enemy)
 }
 
 /// The tiles that the unit could summon on after moving to `from`, in reading order.
@@ -97,7 +97,7 @@ fn check_aim(world: &World<'_>, me: Slot, ability: &Ability, from: Pos, aim: Aim
             summoning_tiles(world, me, ability, from).any(|pos| pos == tile).then_some(()).ok_or(Refusal::NoFreeTile)
         }
         Aim::Unit(target) if ability.targets != Targets::Empty => {
-            if !world.camp(camp_aimed_at(world, me, ability)).any(|slot| slot == target) {
+            if !world.camp(camp_aimed_at(world.unit(me).side.camp(), ability)).any(|slot| slot == target) {
                 return Err(Refusal::WrongTarget);
             }
             let at = if target == me { from } else { world.unit(target).at };
@@ -174,8 +174,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             let Ok(ability) = ready(world, unit, means) else { continue };
             let tiles = summoning_tiles(world, unit, ability, from).map(Aim::Tile);
             let position = |target: Slot| if target == unit { from } else { world.unit(target).at };
-            let units =
-                world.camp(camp_aimed_at(world, unit, ability)).filter(|&t| covers(world, ability, from, position(t)));
+            let units = world
+                .camp(camp_aimed_at(world.unit(unit).side.camp(), ability))
+                .filter(|&t| covers(world, ability, from, position(t)));
             match ability.targets {
                 Targets::Empty => deeds.extend(tiles.map(|aim| means.aimed(aim))),
                 _ => deeds.extend(units.map(|target| means.aimed(Aim::Unit(target)))),

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use rustc_hash::FxHashMap;
-
 use super::Goal;
 use super::search::{Search, UNREACHED};
 use crate::ids::{Id, MovementId, RangeId};
@@ -15,66 +13,85 @@ pub(super) const NO_WAY: u16 = u16::MAX;
 
 #[derive(Debug, Default)]
 pub(super) struct Fields {
-    shelf_numbers: FxHashMap<(MovementId, Option<RangeId>), usize>,
-    /// For each goal's cell or region, where its field ends in `walks`, or 0.
-    shelves: Vec<Vec<u32>>,
-    walks: Vec<u16>,
+    /// By movement type, a shelf for each kind of goal that has been asked for.
+    shelves: Vec<Vec<Shelf>>,
     bytes: usize,
     /// Set once a walk has proved too long for a field to hold.
     is_outgrown: bool,
 }
 
-/// The fields of one movement type toward one kind of goal.
-#[derive(Clone, Copy)]
+/// The fields of one movement type toward regions, or toward one range of a tile.
+#[derive(Debug)]
 pub(super) struct Shelf {
-    number: usize,
-    movement: MovementId,
+    range: Option<RangeId>,
+    /// For each goal's cell or region, where its field starts in `walks`, or 0.
+    starts: Vec<u32>,
+    walks: Vec<u16>,
+}
+
+impl Shelf {
+    /// The field toward the goal with this cell or region, with whatever follows it, if it has been kept.
+    #[inline(always)]
+    pub fn field(&self, goal: usize) -> Option<&[u16]> {
+        let start = self.starts[goal] as usize;
+        self.walks.get(start..).filter(|_| start != 0)
+    }
+}
+
+impl Goal {
+    #[inline(always)]
+    fn address(self, world: &World<'_>) -> (Option<RangeId>, usize) {
+        match self {
+            Self::Near(centre, range) => (Some(range), world.grid.cell(centre)),
+            Self::Region(region) => (None, region.index()),
+        }
+    }
 }
 
 impl Fields {
-    fn spend(&mut self, bytes: usize) -> Option<()> {
-        (!self.is_outgrown && self.bytes + bytes <= ROUTE_CACHE_BYTES).then(|| self.bytes += bytes)
+    #[inline(always)]
+    pub fn shelf(&self, movement: MovementId, range: Option<RangeId>) -> Option<&Shelf> {
+        self.shelves.get(movement.index())?.iter().find(|shelf| shelf.range == range)
     }
 
-    /// The shelf for goals within `range` of a tile or, without one, for regions.
-    #[inline]
-    pub fn shelf(&mut self, world: &World<'_>, movement: MovementId, range: Option<RangeId>) -> Option<Shelf> {
-        let number = self.shelf_numbers.get(&(movement, range)).copied();
-        Some(Shelf { number: number.or_else(|| self.add_shelf(world, movement, range))?, movement })
+    /// The field of a goal, by cell, if it has been kept.
+    #[inline(always)]
+    pub fn kept(&self, world: &World<'_>, movement: MovementId, goal: Goal) -> Option<&[u16]> {
+        let (range, index) = goal.address(world);
+        self.shelf(movement, range)?.field(index)
     }
 
-    #[cold]
-    fn add_shelf(&mut self, world: &World<'_>, movement: MovementId, range: Option<RangeId>) -> Option<usize> {
-        let goals = if range.is_some() { world.grid.cells() } else { world.pack.names.regions.len() };
-        self.spend(goals * size_of::<u32>())?;
-        self.shelf_numbers.insert((movement, range), self.shelves.len());
-        self.shelves.push(vec![0; goals]);
-        Some(self.shelves.len() - 1)
-    }
-
-    /// The field of a goal, by cell. `None` if it cannot be kept.
-    #[inline]
-    pub fn get(&mut self, world: &World<'_>, search: &mut Search, shelf: Shelf, goal: Goal) -> Option<&[u16]> {
-        let index = match goal {
-            Goal::Near(centre, _) => world.grid.cell(centre),
-            Goal::Region(region) => region.index(),
-        };
-        if self.shelves[shelf.number][index] == 0 {
-            self.shelves[shelf.number][index] = self.add(world, search, shelf.movement, goal)?;
+    /// Works out the field of a goal, unless it has been kept already or there is no room for it.
+    #[inline(never)]
+    pub fn keep(&mut self, world: &World<'_>, search: &mut Search, movement: MovementId, goal: Goal) -> Option<&[u16]> {
+        if self.kept(world, movement, goal).is_none() {
+            self.add(world, search, movement, goal)?;
         }
-        let end = self.shelves[shelf.number][index] as usize;
-        Some(&self.walks[end - world.grid.cells()..end])
+        self.kept(world, movement, goal)
     }
 
-    #[cold]
-    fn add(&mut self, world: &World<'_>, search: &mut Search, movement: MovementId, goal: Goal) -> Option<u32> {
+    fn add(&mut self, world: &World<'_>, search: &mut Search, movement: MovementId, goal: Goal) -> Option<()> {
+        let (range, index) = goal.address(world);
+        if self.shelf(movement, range).is_none() {
+            let goals = if range.is_some() { world.grid.cells() } else { world.pack.names.regions.len() };
+            self.spend(goals * size_of::<u32>())?;
+            self.shelves.resize_with(world.pack.costs.len(), Vec::new);
+            self.shelves[movement.index()].push(Shelf { range, starts: vec![0; goals], walks: vec![NO_WAY] });
+        }
         self.spend(world.grid.cells() * size_of::<u16>())?;
         search.reset(world.grid, 0);
         offer_goal(world, search, movement, goal, 0);
         spread_from_goals(world, search, movement);
         self.is_outgrown = search.labels().iter().any(|&walk| walk != UNREACHED && walk >= NO_WAY.into());
-        self.walks.extend(search.labels().iter().map(|&walk| walk as u16));
-        (!self.is_outgrown).then_some(self.walks.len() as u32)
+        let shelf =
+            self.shelves[movement.index()].iter_mut().find(|shelf| shelf.range == range && !self.is_outgrown)?;
+        shelf.starts[index] = shelf.walks.len() as u32;
+        shelf.walks.extend(search.labels().iter().map(|&walk| walk as u16));
+        Some(())
+    }
+
+    fn spend(&mut self, bytes: usize) -> Option<()> {
+        (!self.is_outgrown && self.bytes + bytes <= ROUTE_CACHE_BYTES).then(|| self.bytes += bytes)
     }
 }
 

@@ -1,60 +1,48 @@
 //! Reach for a short move: a window of bits, flooded one level of cost at a time.
 
 use super::Mover;
-use super::plane::{Plane, Window};
+use super::ground::{CLASSES, Ground};
+use super::plane::Window;
+use super::ring::Ring;
 use crate::content::GridKind;
-use crate::grid::{Grid, Pos, Range};
-use crate::ids::MovementId;
+use crate::grid::{Grid, Pos};
 use crate::state::World;
 
-const LEVELS: usize = 64;
-const CLASSES: usize = 8;
+pub(super) const LEVELS: usize = 64;
 
-/// A map as one movement type finds it, with its tiles sorted by cost.
-#[derive(Debug)]
-pub(super) struct Ground {
-    /// Every cost is a multiple of this, so it is one level.
-    pub level_cost: u64,
-    pub cheapest: u64,
-    pub dearest: u64,
-    /// The cheapest few costs, in levels, with their tiles.
-    classes: Vec<(usize, Plane)>,
-    /// The most points that those classes can deal with.
-    most_points: u64,
+/// The other units around a mover.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crowd<const WORDS: usize> {
+    /// The tiles that hold nobody else.
+    pub vacant: Window<WORDS>,
+    pub enemies: Window<WORDS>,
+    /// The tiles on which a zone of control ends the move.
+    pub zones: Window<WORDS>,
 }
 
-impl Ground {
-    pub fn new(world: &World<'_>, movement: MovementId) -> Self {
-        let (grid, cost) = (world.grid, |pos| world.cost(movement, pos));
-        let costs = std::collections::BTreeSet::from_iter(grid.tiles().filter_map(cost));
-        let (cheapest, dearest) = (costs.first().map_or(1, |c| *c), costs.last().map_or(1, |c| *c));
-        let level_cost = costs.iter().fold(cheapest, |divisor, &cost| greatest_common_divisor(divisor, cost));
-        let uncovered = costs.iter().nth(CLASSES).map_or(u64::MAX, |c| *c);
-        let most_points = uncovered.min(LEVELS as u64 * level_cost) - 1;
-        let class =
-            |&of: &u64| ((of / level_cost) as usize, Plane::of(grid, grid.tiles().filter(|&p| cost(p) == Some(of))));
-        Self { level_cost, cheapest, dearest, classes: costs.range(..=most_points).map(class).collect(), most_points }
+impl<const WORDS: usize> Crowd<WORDS> {
+    #[inline(always)]
+    pub fn around(world: &World<'_>, mover: &Mover) -> Self {
+        let friends = world.board.camps[mover.camp & 1].window(mover.from);
+        let enemies = world.board.camps[mover.camp & 1 ^ 1].window(mover.from);
+        let zones = if mover.heeds_zones { Self::zones(world, mover.from, enemies) } else { Window::EMPTY };
+        Self { vacant: !(friends | enemies) | Window::MIDDLE, enemies, zones }
     }
 
-    /// Whether a move of this many points stays inside a window.
-    #[inline]
-    pub fn fits<const WORDS: usize>(&self, points: u64) -> bool {
-        points <= self.most_points && points < (Window::<WORDS>::RADIUS as u64 + 1) * self.cheapest
+    #[inline(never)]
+    fn zones(world: &World<'_>, centre: Pos, enemies: Window<WORDS>) -> Window<WORDS> {
+        let exerts = |pos| world.occupant(pos).is_some_and(|enemy| world.exerts_zone(enemy));
+        enemies.filter(centre, exerts).grown(world.grid.kind, Window::staggered(world.grid, centre)) & !Window::MIDDLE
     }
-}
-
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 #[derive(Debug)]
 pub(super) struct Flood<const WORDS: usize> {
     centre: Pos,
-    pub level_cost: u64,
-    pub levels: usize,
-    /// The tiles to stop on at each level of cost.
-    stops: [Window<WORDS>; LEVELS],
-    all_stops: Window<WORDS>,
+    level_cost: u64,
+    last_level: usize,
+    vacant: Window<WORDS>,
+    within: [Window<WORDS>; LEVELS],
     /// The tiles one step beyond each level.
     edges: [Window<WORDS>; LEVELS],
     /// The tiles of each class that hold no enemy.
@@ -63,96 +51,141 @@ pub(super) struct Flood<const WORDS: usize> {
 
 impl<const WORDS: usize> Flood<WORDS> {
     pub fn new() -> Box<Self> {
-        let (none, empty) = (Window::EMPTY, [Window::EMPTY; LEVELS]);
-        let open = [(0, none); CLASSES];
-        Box::new(Self {
-            centre: Pos::default(),
-            level_cost: 1,
-            levels: 0,
-            stops: empty,
-            all_stops: none,
-            edges: empty,
-            open,
-        })
+        let (vacant, within, open) = (Window::EMPTY, [Window::EMPTY; LEVELS], [(0, Window::EMPTY); CLASSES]);
+        Box::new(Self { centre: Pos::default(), level_cost: 1, last_level: 0, vacant, within, edges: within, open })
     }
 
     pub fn fill(&mut self, world: &World<'_>, ground: &Ground, mover: &Mover) {
-        match (world.grid.kind, mover.heeds_zones) {
-            (GridKind::FourWay, false) => self.fill_as(GridKind::FourWay, false, world, ground, mover),
-            (kind, heeds_zones) => self.fill_as(kind, heeds_zones, world, ground, mover),
+        let crowd = Crowd::around(world, mover);
+        self.vacant = crowd.vacant;
+        self.spread(world.grid, ground, mover.from, mover.points, crowd.enemies, crowd.zones);
+    }
+
+    #[inline(always)]
+    pub fn spread(
+        &mut self,
+        grid: Grid,
+        ground: &Ground,
+        centre: Pos,
+        points: u64,
+        barred: Window<WORDS>,
+        zones: Window<WORDS>,
+    ) {
+        (self.centre, self.level_cost, self.last_level) = (centre, ground.level_cost, ground.last_level(points));
+        let mut classes = 0;
+        for (open, (cost, plane)) in
+            self.open.iter_mut().zip(&ground.classes).take_while(|class| class.1.0 <= self.last_level)
+        {
+            *open = (*cost, plane.window(centre) & !barred);
+            classes += 1;
+        }
+        let staggered = Window::staggered(grid, centre);
+        match grid.kind {
+            GridKind::FourWay => self.grow(classes, |tiles| (tiles & !zones).grown(GridKind::FourWay, staggered)),
+            kind => self.grow(classes, |tiles| (tiles & !zones).grown(kind, staggered)),
         }
     }
 
     #[inline(always)]
-    fn fill_as(&mut self, kind: GridKind, heeds_zones: bool, world: &World<'_>, ground: &Ground, mover: &Mover) {
-        let centre = mover.from;
-        let last_level = if ground.level_cost == 1 { mover.points } else { mover.points / ground.level_cost } as usize;
-        let staggered = Window::staggered(world.grid, centre);
-        let friends = world.board.camps[mover.side.camp()].window(centre);
-        let enemies = world.board.camps[mover.side.hostile_camp()].window(centre);
-        let mut zones = Window::EMPTY;
-        if heeds_zones {
-            let exerts = |pos| world.occupant(pos).is_some_and(|enemy| world.exerts_zone(enemy));
-            zones = enemies.filter(centre, exerts).grown(kind, staggered);
+    fn grow(&mut self, classes: usize, grown: impl Fn(Window<WORDS>) -> Window<WORDS>) {
+        let mut reached = Window::MIDDLE;
+        self.within[0] = reached;
+        for level in 1..self.last_level % LEVELS + 1 {
+            self.edges[level - 1] = grown(reached);
+            for &(cost, tiles) in self.open[..classes].iter().take_while(|class| class.0 <= level) {
+                reached = reached | self.edges[(level - cost) % LEVELS] & tiles;
+            }
+            self.within[level] = reached;
         }
-        for (open, (cost, plane)) in self.open.iter_mut().zip(&ground.classes) {
-            *open = (*cost, plane.window(centre));
-        }
-        let open = &self.open[..ground.classes.len()];
-        let (mut unseen, mut all_stops) = (!(enemies | Window::MIDDLE), Window::MIDDLE);
-        (self.stops[0], self.edges[0]) = (Window::MIDDLE, Window::MIDDLE.grown(kind, staggered));
-        for level in 1..last_level % LEVELS + 1 {
-            let affordable = open.iter().take_while(|(cost, _)| *cost <= level);
-            let new =
-                unseen & affordable.fold(Window::EMPTY, |new, &(cost, tiles)| new | self.edges[level - cost] & tiles);
-            unseen = unseen & !new;
-            self.edges[level] = (new & !zones).grown(kind, staggered);
-            self.stops[level] = new & !friends;
-            all_stops = all_stops | self.stops[level];
-        }
-        (self.centre, self.level_cost, self.levels, self.all_stops) =
-            (centre, ground.level_cost, last_level + 1, all_stops);
     }
 
     #[inline(always)]
-    pub fn for_each_at(&self, level: usize, visit: impl FnMut(Pos)) {
-        self.stops[level].for_each(self.centre, visit);
+    pub fn levels(&self) -> Levels<'_, WORDS> {
+        Levels {
+            centre: self.centre,
+            level_cost: self.level_cost,
+            within: &self.within[..=self.last_level],
+            vacant: self.vacant,
+        }
+    }
+}
+
+/// A flood's result. Its answers come with the level of the stop that they name.
+#[derive(Clone, Copy)]
+pub(super) struct Levels<'a, const WORDS: usize> {
+    pub centre: Pos,
+    pub level_cost: u64,
+    /// The tiles that can be entered for each level of cost or less.
+    pub within: &'a [Window<WORDS>],
+    pub vacant: Window<WORDS>,
+}
+
+impl<const WORDS: usize> Levels<'_, WORDS> {
+    /// Visits each stop with its cost, in order.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Pos, u64)) {
+        let mut unseen = self.vacant;
+        for (&tiles, level) in self.within.iter().zip(0..) {
+            (tiles & unseen)
+                .for_each_bit(|bit| visit(Window::<WORDS>::tile(self.centre, bit), level * self.level_cost));
+            unseen = unseen & !tiles;
+        }
     }
 
     /// The first stop that lies in `ring` around `goal`.
-    #[inline]
-    pub fn first_in(&self, grid: Grid, ring: &Ring, goal: Pos) -> Option<Pos> {
-        let wanted = ring.seen_from(grid, goal, self.centre)?;
-        if (wanted & self.all_stops).is_empty() {
+    #[inline(always)]
+    pub fn first_in(&self, grid: Grid, ring: &Ring, goal: Pos) -> Option<(usize, Pos)> {
+        let wanted = ring.seen_from(grid, goal, self.centre)? & self.vacant & *self.within.last()?;
+        if wanted.is_empty() {
             return None;
         }
-        let mut hits = self.stops[..self.levels].iter().map(|&stops| stops & wanted);
-        hits.find(|hits| !hits.is_empty()).map(|hits| hits.first(self.centre))
-    }
-}
-
-/// The outline of a range, drawn once, from which a window can be cut at any offset.
-#[derive(Debug)]
-pub(super) struct Ring {
-    /// Around a plain tile and around a staggered one, each with its middle.
-    drawings: [(Plane, Pos); 2],
-    sheet: Grid,
-}
-
-impl Ring {
-    pub const LONGEST_RANGE: i32 = 32;
-
-    pub fn new(kind: GridKind, range: Range) -> Self {
-        let half = (range.high + 17) & !1;
-        let sheet = Grid { kind, width: 2 * half + 2, height: 2 * half + 2 };
-        let drawing = |middle: Pos| (Plane::of(sheet, sheet.ring(middle, range)), middle);
-        Self { drawings: [half, half + 1].map(|at| drawing(Pos::new(at, at))), sheet }
+        let level = self.within.iter().position(|&tiles| !(tiles & wanted).is_empty())?;
+        Some((level, (self.within[level] & wanted).first(self.centre)))
     }
 
+    /// The first stop with the least walk, given a field of walks by cell.
     #[inline(always)]
-    fn seen_from<const WORDS: usize>(&self, grid: Grid, goal: Pos, viewer: Pos) -> Option<Window<WORDS>> {
-        let (plane, middle) = &self.drawings[grid.stagger(goal) & 1];
-        let centre = middle.offset(i32::from(viewer.x - goal.x), i32::from(viewer.y - goal.y));
-        self.sheet.contains(centre).then(|| plane.window(centre))
+    pub fn closest(&self, grid: Grid, field: &[u16]) -> (usize, Pos) {
+        let (side, centre) = (Window::<WORDS>::SIDE, grid.cell(self.centre));
+        let row = grid.cell(self.centre.offset(0, 1)) - centre;
+        let corner = centre.wrapping_sub(Window::<WORDS>::RADIUS as usize * (row + 1));
+        let key = |level: usize, bit: usize| {
+            let cell = corner.wrapping_add(bit / side * row + bit % side);
+            u32::from(field[cell]) << 16 | (level << 10 | bit) as u32
+        };
+        let mut best = key(0, Window::<WORDS>::RADIUS as usize * (side + 1));
+        let start = u64::from(best >> 16);
+        for level in (1..self.within.len()).rev() {
+            // A move shortens the walk by no more than it costs, so the cheap levels can seldom win.
+            if u64::from(best >> 16) + level as u64 * self.level_cost < start {
+                break;
+            }
+            (self.within[level] & !self.within[level - 1] & self.vacant)
+                .for_each_bit(|bit| best = best.min(key(level, bit)));
+        }
+        (best as usize >> 10 & (LEVELS - 1), Window::<WORDS>::tile(self.centre, best as usize & 1023))
+    }
+}
+
+/// Reach as it would be without enemies. Enemies only take tiles away or make them dearer, so an answer from this
+/// stands if none of them is nearer than its stop. That saves most floods.
+pub(super) struct Glance<'a> {
+    pub levels: Levels<'a, 4>,
+    hazards: Window<4>,
+}
+
+impl<'a> Glance<'a> {
+    #[inline(always)]
+    pub fn new(world: &World<'_>, mover: &Mover, ground: &'a mut Ground, scratch: &mut Flood<4>) -> Option<Self> {
+        let level_cost = ground.level_cost;
+        let within = ground.unopposed(world, mover.from, mover.points, scratch)?;
+        let Crowd { vacant, enemies, zones } = Crowd::around(world, mover);
+        Some(Self { levels: Levels { centre: mover.from, level_cost, within, vacant }, hazards: enemies | zones })
+    }
+
+    /// The stop of an answer, unless an enemy might be in the way.
+    #[inline(always)]
+    pub fn confirm(&self, (level, stop): (usize, Pos)) -> Option<Pos> {
+        (self.levels.within[level.saturating_sub(1)] & self.hazards).is_empty().then_some(stop)
     }
 }

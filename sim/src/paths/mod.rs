@@ -2,9 +2,11 @@
 
 mod fields;
 mod flood;
+mod ground;
 mod guide;
 mod plane;
 mod reach;
+mod ring;
 mod search;
 mod travel;
 
@@ -17,10 +19,11 @@ pub(crate) use reach::{Reach, is_halted};
 pub(crate) use travel::{Errand, Quarry};
 
 use self::fields::Fields;
-use self::flood::{Ground, Ring};
+use self::flood::Glance;
+use self::ground::Ground;
 use self::guide::{Guides, Heading};
+use self::ring::Ring;
 use self::search::Search;
-use crate::content::Side;
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::{Id, MovementId, RangeId, RegionId, Slot, StatId, Table};
 use crate::pack::Region;
@@ -30,18 +33,18 @@ use crate::state::World;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mover {
     pub from: Pos,
-    pub side: Side,
+    pub camp: usize,
     pub heeds_zones: bool,
     pub movement: MovementId,
     pub points: u64,
 }
 
 impl Mover {
-    #[inline]
+    #[inline(always)]
     pub fn of(world: &World<'_>, slot: Slot) -> Self {
         let (unit, points) = (world.unit(slot), world.stat(slot, StatId::MOVE).max(0) as u64);
         let (heeds_zones, movement) = (world.heeds_zones(slot), world.role(slot).movement);
-        Self { from: unit.at, side: unit.side, heeds_zones, movement, points }
+        Self { from: unit.at, camp: unit.side.camp(), heeds_zones, movement, points }
     }
 }
 
@@ -79,6 +82,7 @@ pub struct Paths {
     reach_points: Option<u64>,
     search: Search,
     stops: Vec<Pos>,
+    walks: Vec<u16>,
     found: FixedBitSet,
 }
 
@@ -95,6 +99,7 @@ impl Default for Paths {
             reach_points: None,
             search: Search::default(),
             stops: Vec::new(),
+            walks: Vec::new(),
             found: FixedBitSet::new(),
         }
     }
@@ -125,23 +130,23 @@ impl Paths {
     /// Must come before the first question about another unit, or about a board that has changed.
     #[inline]
     pub(crate) fn forget_reach(&mut self) {
-        self.reach_points = None;
+        (self.reach_points, self.guided) = (None, None);
     }
 
-    #[inline]
-    fn ground<'g>(grounds: &'g mut [Option<Ground>], world: &World<'_>, movement: MovementId) -> &'g Ground {
+    #[inline(always)]
+    fn ground<'g>(grounds: &'g mut [Option<Ground>], world: &World<'_>, movement: MovementId) -> &'g mut Ground {
         grounds[movement.index()].get_or_insert_with(|| Ground::new(world, movement))
     }
 
     /// The cheapest and the dearest step on the map.
-    #[inline]
+    #[inline(always)]
     fn cost_bounds(&mut self, world: &World<'_>, movement: MovementId) -> (u64, u64) {
         let ground = Self::ground(&mut self.grounds, world, movement);
         (ground.cheapest, ground.dearest)
     }
 
     /// No stop is farther away than this.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stride(&mut self, world: &World<'_>, mover: &Mover) -> i32 {
         let (cheapest, _) = self.cost_bounds(world, mover.movement);
         let steps = if cheapest == 1 { mover.points } else { mover.points / cheapest };
@@ -158,17 +163,27 @@ impl Paths {
     }
 
     /// The first stop within `range` of `goal`.
-    #[inline]
-    pub(crate) fn stop_near(&mut self, world: &World<'_>, mover: &Mover, goal: Pos, id: RangeId) -> Option<Pos> {
-        let (grid, range) = (world.grid, world.pack.ranges[id]);
-        self.reach(world, mover);
-        if range.high <= Ring::LONGEST_RANGE {
-            let ring = self.rings[id.index()].get_or_insert_with(|| Ring::new(grid.kind, range));
-            if let Ok(stop) = self.reach.first_in(grid, ring, goal) {
-                return stop;
-            }
+    #[inline(always)]
+    pub(crate) fn stop_near(&mut self, world: &World<'_>, mover: &Mover, goal: Pos, range: RangeId) -> Option<Pos> {
+        if self.reach_points.is_none()
+            && let Some(ring) = &self.rings[range.index()]
+            && let ground = Self::ground(&mut self.grounds, world, mover.movement)
+            && let Some(glance) = Glance::new(world, mover, ground, self.reach.scratch())
+            && let Some(stop) = glance.confirm(glance.levels.first_in(world.grid, ring, goal)?)
+        {
+            return Some(stop);
         }
-        self.reach.first(|pos| range.holds(grid.distance(pos, goal)))
+        self.stop_near_past_enemies(world, mover, goal, range)
+    }
+
+    #[inline(never)]
+    fn stop_near_past_enemies(&mut self, world: &World<'_>, mover: &Mover, goal: Pos, id: RangeId) -> Option<Pos> {
+        self.reach(world, mover);
+        let (range, ring) = (world.pack.ranges[id], &mut self.rings[id.index()]);
+        if ring.is_none() && range.high <= Ring::LONGEST_RANGE {
+            *ring = Some(Ring::new(world.grid.kind, range));
+        }
+        self.reach.first_near(world.grid, goal, range, ring.as_ref())
     }
 
     /// Lends out an empty list that has room to spare.

@@ -1,6 +1,5 @@
 //! One bit for each tile, and square windows of such bits that are worked on all at once.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
 
 use crate::content::GridKind;
@@ -8,18 +7,20 @@ use crate::grid::{Grid, Pos};
 
 /// Empty tiles around the map, so that no window needs clipping.
 const MARGIN: i32 = 16;
+/// The first tile of each of the four rows in a word.
+const ROW_STARTS: u64 = u64::MAX / 0xffff;
 
-/// Stored in strips 16 tiles wide, so that a 16 x 16 window is two runs of adjacent words.
+/// Stored in strips 16 tiles wide, so that a 16 x 16 window is two runs of adjacent bytes.
 #[derive(Clone, Debug)]
 pub(crate) struct Plane {
-    rows: usize,
-    strips: Vec<u16>,
+    strip_bytes: usize,
+    bytes: Vec<u8>,
 }
 
 impl Plane {
     pub fn new(grid: Grid) -> Self {
-        let rows = (grid.height + 2 * MARGIN) as usize;
-        Self { rows, strips: vec![0; rows * (grid.width as usize / 16 + 4)] }
+        let strip_bytes = 2 * (grid.height + 2 * MARGIN) as usize;
+        Self { strip_bytes, bytes: vec![0; strip_bytes * (grid.width as usize / 16 + 4)] }
     }
 
     pub fn of(grid: Grid, tiles: impl Iterator<Item = Pos>) -> Self {
@@ -28,36 +29,47 @@ impl Plane {
         plane
     }
 
-    #[inline]
-    fn locate(&self, pos: Pos) -> (usize, u32) {
-        let (x, y) = pos.offset(MARGIN, MARGIN).xy();
-        ((x >> 4) as usize * self.rows + y as usize, x as u32 & 15)
-    }
-
-    #[inline]
-    pub fn flip(&mut self, pos: Pos) {
-        let (word, bit) = self.locate(pos);
-        self.strips[word] ^= 1 << bit;
+    /// The first byte of a tile's row in its strip, and its bit in that row.
+    #[inline(always)]
+    fn locate(&self, pos: Pos) -> (usize, usize) {
+        let shifted = pos.offset(MARGIN, MARGIN);
+        let (x, y) = (usize::from(shifted.x as u16), usize::from(shifted.y as u16));
+        (x / 16 * self.strip_bytes + 2 * y, x % 16)
     }
 
     #[inline(always)]
-    fn square(&self, corner: Pos) -> [u16; 16] {
-        let (word, shift) = self.locate(corner);
-        let (left, right) = (&self.strips[word..word + 16], &self.strips[word + self.rows..word + self.rows + 16]);
-        from_fn(|row| left[row] >> shift | (right[row] << 1) << (15 - shift))
+    pub fn flip(&mut self, pos: Pos) {
+        let (row, bit) = self.locate(pos);
+        self.bytes[row + bit / 8] ^= 1 << (bit % 8);
+    }
+
+    #[inline(always)]
+    fn square(&self, corner: Pos) -> Window<4> {
+        let (row, shift) = self.locate(corner);
+        let both = &self.bytes[row..][..self.strip_bytes + 32];
+        let (left, right) = (both[..32].as_chunks().0, both[self.strip_bytes..].as_chunks().0);
+        let from_left = (0xffff >> shift) * ROW_STARTS;
+        Window::of(|index| {
+            u64::from_le_bytes(left[index]) >> shift & from_left
+                | u64::from_le_bytes(right[index]) << (16 - shift) & !from_left
+        })
     }
 
     /// The window whose middle tile is `centre`.
     #[inline(always)]
     pub fn window<const WORDS: usize>(&self, centre: Pos) -> Window<WORDS> {
         let corner = Window::<WORDS>::corner(centre);
-        let word = |parts: [u16; 4]| parts.iter().rev().fold(0, |word, &part| word << 16 | u64::from(part));
+        let square = self.square(corner);
         if Window::<WORDS>::SIDE == 16 {
-            let rows = self.square(corner);
-            return Window(from_fn(|index| word(from_fn(|part| rows[index * 4 + part]))));
+            return Window::of(|index| square.0[index]);
         }
-        let halves = [0, 16].map(|dy| [0, 16].map(|dx| self.square(corner.offset(dx, dy))));
-        Window(from_fn(|index| word(from_fn(|part| halves[index / 8][part % 2][index % 8 * 2 + part / 2]))))
+        let quarter = |dx, dy| self.square(corner.offset(dx, dy));
+        let quarters = [[square, quarter(16, 0)], [quarter(0, 16), quarter(16, 16)]];
+        Window::of(|index| {
+            let two_rows = |side: usize| quarters[index / 8][side].0[index % 8 / 2] >> (index % 2 * 32);
+            let spread = |rows: u64| rows & 0xffff | (rows & 0xffff_0000) << 16;
+            spread(two_rows(0)) | spread(two_rows(1)) << 16
+        })
     }
 }
 
@@ -78,6 +90,16 @@ impl<const WORDS: usize> Window<WORDS> {
         Self(words)
     };
 
+    /// As `array::from_fn`, which is not reliably inlined.
+    #[inline(always)]
+    fn of(word: impl Fn(usize) -> u64) -> Self {
+        let mut words = [0; WORDS];
+        for (index, slot) in words.iter_mut().enumerate() {
+            *slot = word(index);
+        }
+        Self(words)
+    }
+
     #[inline(always)]
     pub fn corner(centre: Pos) -> Pos {
         centre.offset(-Self::RADIUS, -Self::RADIUS)
@@ -89,7 +111,7 @@ impl<const WORDS: usize> Window<WORDS> {
     }
 
     #[inline(always)]
-    fn tile(centre: Pos, bit: usize) -> Pos {
+    pub fn tile(centre: Pos, bit: usize) -> Pos {
         Self::corner(centre).offset((bit % Self::SIDE) as i32, (bit / Self::SIDE) as i32)
     }
 
@@ -102,39 +124,37 @@ impl<const WORDS: usize> Window<WORDS> {
     }
 
     #[inline(always)]
-    pub fn for_each(self, centre: Pos, mut visit: impl FnMut(Pos)) {
-        for (index, mut word) in self.0.into_iter().enumerate() {
+    pub fn for_each_bit(self, mut visit: impl FnMut(usize)) {
+        for index in 0..WORDS {
+            let mut word = self.0[index];
             while word != 0 {
-                visit(Self::tile(centre, index * 64 + word.trailing_zeros() as usize));
+                visit(index * 64 + word.trailing_zeros() as usize);
                 word &= word - 1;
             }
         }
     }
 
     pub fn filter(self, centre: Pos, mut keep: impl FnMut(Pos) -> bool) -> Self {
-        let (mut kept, corner) = (Self::EMPTY, Self::corner(centre));
-        self.for_each(centre, |pos| {
-            let bit = (pos.y - corner.y) as usize * Self::SIDE + (pos.x - corner.x) as usize;
-            kept.0[bit / 64] |= u64::from(keep(pos)) << (bit % 64);
-        });
+        let mut kept = Self::EMPTY;
+        self.for_each_bit(|bit| kept.0[bit / 64] |= u64::from(keep(Self::tile(centre, bit))) << (bit % 64));
         kept
     }
 
     #[inline(always)]
     fn sideways(self, left: Self, right: Self) -> Self {
-        Self(from_fn(|index| self.0[index] | left.0[index] >> 1 | right.0[index] << 1))
+        Self::of(|index| self.0[index] | left.0[index] >> 1 | right.0[index] << 1)
     }
 
     #[inline(always)]
     fn up(self) -> Self {
         let next = |index: usize| if index + 1 < WORDS { self.0[index + 1] } else { 0 };
-        Self(from_fn(|index| self.0[index] >> Self::SIDE | next(index) << (64 - Self::SIDE)))
+        Self::of(|index| self.0[index] >> Self::SIDE | next(index) << (64 - Self::SIDE))
     }
 
     #[inline(always)]
     fn down(self) -> Self {
         let previous = |index: usize| if index > 0 { self.0[index - 1] } else { 0 };
-        Self(from_fn(|index| self.0[index] << Self::SIDE | previous(index) >> (64 - Self::SIDE)))
+        Self::of(|index| self.0[index] << Self::SIDE | previous(index) >> (64 - Self::SIDE))
     }
 
     /// The shifted rows or columns of a hex grid, in the window around `centre`.
@@ -166,7 +186,7 @@ impl<const WORDS: usize> BitAnd for Window<WORDS> {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(from_fn(|index| self.0[index] & other.0[index]))
+        Self::of(|index| self.0[index] & other.0[index])
     }
 }
 
@@ -175,7 +195,7 @@ impl<const WORDS: usize> BitOr for Window<WORDS> {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(from_fn(|index| self.0[index] | other.0[index]))
+        Self::of(|index| self.0[index] | other.0[index])
     }
 }
 
@@ -184,6 +204,6 @@ impl<const WORDS: usize> Not for Window<WORDS> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(from_fn(|index| !self.0[index]))
+        Self::of(|index| !self.0[index])
     }
 }

@@ -3,9 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::Mover;
-use super::flood::{Flood, Ground, Ring};
+use super::flood::Flood;
+use super::ground::Ground;
+use super::ring::Ring;
 use super::search::{Search, UNREACHED};
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Pos, Range};
+use crate::ids::Slot;
 use crate::state::World;
 
 #[derive(Debug)]
@@ -24,15 +27,18 @@ enum Form {
     Listed,
 }
 
-/// Expands `$flooded` for either size of flood, or else `$listed`.
+/// Expands `$flooded` for the levels of either size of flood, or else `$listed`.
 macro_rules! by_form {
-    ($reach:expr, $flood:ident => $flooded:expr, _ => $listed:expr) => {
+    ($reach:expr, $levels:ident => $flooded:expr, _ => $listed:expr) => {
         match ($reach.form, &$reach.long) {
             (Form::Short, _) => {
-                let $flood = &$reach.short;
+                let $levels = $reach.short.levels();
                 $flooded
             }
-            (Form::Long, Some($flood)) => $flooded,
+            (Form::Long, Some(long)) => {
+                let $levels = long.levels();
+                $flooded
+            }
             _ => $listed,
         }
     };
@@ -43,12 +49,11 @@ impl Reach {
         Self { form: Form::Listed, short: Flood::new(), long: None, listed: Vec::new() }
     }
 
-    #[inline]
     pub(super) fn fill(&mut self, world: &World<'_>, ground: &Ground, mover: &Mover, search: &mut Search) {
-        if ground.fits::<4>(mover.points) {
+        if mover.points <= ground.most_points[0] {
             self.form = Form::Short;
             self.short.fill(world, ground, mover);
-        } else if ground.fits::<16>(mover.points) {
+        } else if mover.points <= ground.most_points[1] {
             self.form = Form::Long;
             self.long.get_or_insert_with(Flood::new).fill(world, ground, mover);
         } else {
@@ -70,9 +75,7 @@ impl Reach {
     /// Visits each stop with its cost, in order.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(Pos, u64)) {
-        by_form!(self,
-            flood => (0..flood.levels).for_each(|at| flood.for_each_at(at, |pos| visit(pos, at as u64 * flood.level_cost))),
-            _ => self.listed.iter().for_each(|&(cost, pos)| visit(pos, cost)))
+        by_form!(self, levels => levels.for_each(visit), _ => self.listed.iter().for_each(|&(cost, pos)| visit(pos, cost)))
     }
 
     pub fn first(&self, mut accept: impl FnMut(Pos) -> bool) -> Option<Pos> {
@@ -81,34 +84,27 @@ impl Reach {
         found
     }
 
-    /// The first stop in `ring` around `goal`, or `Err` if this form of reach cannot use rings.
-    #[inline]
-    pub(super) fn first_in(&self, grid: Grid, ring: &Ring, goal: Pos) -> Result<Option<Pos>, ()> {
-        by_form!(self, flood => Ok(flood.first_in(grid, ring, goal)), _ => Err(()))
+    /// The first stop within `range` of `goal`. `ring` is that range's outline, if it is short enough to have one.
+    pub(super) fn first_near(&self, grid: Grid, goal: Pos, range: Range, ring: Option<&Ring>) -> Option<Pos> {
+        let outlined =
+            ring.and_then(|ring| by_form!(self, levels => Some(levels.first_in(grid, ring, goal)), _ => None));
+        outlined.map_or_else(|| self.first(|pos| range.holds(grid.distance(pos, goal))), |found| Some(found?.1))
     }
 
-    /// The first stop with the least walk. From the unit's own tile, `from`, the walk is `start`.
-    #[inline]
-    pub(super) fn closest(&self, from: Pos, start: u16, walk: impl Fn(Pos) -> u16) -> Pos {
-        by_form!(self, flood => {
-            let key = |walk: u16, level: usize, pos: Pos| {
-                u64::from(walk) << 48 | (level as u64) << 32 | (pos.y as u16 as u64) << 16 | pos.x as u16 as u64
-            };
-            let mut best = key(start, 0, from);
-            // A move shortens the walk by no more than it costs, so the cheap levels can seldom win.
-            for level in (1..flood.levels).rev() {
-                if (best >> 48) + level as u64 * flood.level_cost < u64::from(start) {
-                    break;
-                }
-                flood.for_each_at(level, |pos| best = best.min(key(walk(pos), level, pos)));
-            }
-            Pos { x: best as i16, y: (best >> 16) as i16 }
-        }, _ => self.listed.iter().min_by_key(|stop| walk(stop.1)).map_or(from, |stop| stop.1))
+    /// The first stop with the least walk, given a field of walks by cell.
+    pub(super) fn closest(&self, grid: Grid, field: &[u16]) -> Option<Pos> {
+        let stops = self.listed.iter().map(|stop| stop.1);
+        by_form!(self, levels => Some(levels.closest(grid, field).1), _ => stops.min_by_key(|&stop| field[grid.cell(stop)]))
+    }
+
+    /// A flood to scribble on, for as long as this holds no reach.
+    pub(super) fn scratch(&mut self) -> &mut Flood<4> {
+        &mut self.short
     }
 }
 
-fn is_enemy(world: &World<'_>, mover: &Mover, pos: Pos) -> Option<crate::ids::Slot> {
-    world.occupant(pos).filter(|&slot| world.unit(slot).side.is_hostile_to(mover.side))
+fn is_enemy(world: &World<'_>, mover: &Mover, pos: Pos) -> Option<Slot> {
+    world.occupant(pos).filter(|&slot| world.unit(slot).side.camp() != mover.camp)
 }
 
 /// Whether a zone of control ends the move on this tile.

@@ -4,6 +4,7 @@ use std::iter::successors;
 use std::ops::ControlFlow;
 
 use super::fields::{NO_WAY, offer_goal, spread_from_goals};
+use super::flood::Glance;
 use super::guide::{Guide, Heading};
 use super::search::UNREACHED;
 use super::{Goal, Mover, Paths};
@@ -16,6 +17,8 @@ const SMALL_MAP: i32 = 96 * 96;
 /// Within this distance, a plain search is quicker than keeping a guide up to date.
 const NEARBY: i32 = 10;
 
+const LONGEST_WALK: u64 = NO_WAY as u64 - 1;
+
 fn is_small(world: &World<'_>) -> bool {
     world.grid.width * world.grid.height <= SMALL_MAP
 }
@@ -26,10 +29,6 @@ impl Goal {
             Self::Near(centre, range) => world.pack.ranges[range].holds(world.grid.distance(centre, pos)),
             Self::Region(region) => world.map.in_region(region, pos),
         }
-    }
-
-    fn range(self) -> Option<RangeId> {
-        if let Self::Near(_, range) = self { Some(range) } else { None }
     }
 
     /// No walk from `pos` is shorter than this, unless the guide, which must be toward this goal's camp, says so.
@@ -61,7 +60,41 @@ pub(crate) enum Errand {
 }
 
 impl Paths {
-    /// Offers each enemy with its walk, in no set order and perhaps twice. `offer` says whether it accepts.
+    /// The enemy with the least walk, up to `within`. Ties go by unit order.
+    #[inline(always)]
+    pub(crate) fn nearest_enemy(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        range: RangeId,
+        within: u64,
+    ) -> Option<Slot> {
+        let (grid, enemies) = (world.grid, &world.state.rosters[mover.camp & 1 ^ 1]);
+        let from = grid.cell(mover.from);
+        let from_fields = self.fields.shelf(mover.movement, Some(range)).and_then(|shelf| {
+            enemies.iter().zip(0..).try_fold(u64::MAX, |nearest, (&enemy, index)| {
+                Some(nearest.min(u64::from(shelf.field(grid.cell(world.unit(enemy).at))?[from]) << 32 | index))
+            })
+        });
+        match from_fields {
+            Some(nearest) => (nearest >> 32 <= within.min(LONGEST_WALK)).then(|| enemies[nearest as u32 as usize]),
+            None => {
+                self.nearest_enemy_afresh(world, mover, Quarry { range, within, nearest_only: true, takes_any: true })
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn nearest_enemy_afresh(&mut self, world: &World<'_>, mover: &Mover, quarry: Quarry) -> Option<Slot> {
+        let mut nearest = None;
+        self.walks_to_enemies(world, mover, quarry, |enemy, walk| {
+            nearest = nearest.into_iter().chain([(walk, world.unit(enemy).birth, enemy)]).min();
+            true
+        });
+        Some(nearest?.2)
+    }
+
+    /// Offers each enemy with its walk, in no set order. `offer` says whether it accepts.
     #[inline]
     pub(crate) fn walks_to_enemies(
         &mut self,
@@ -70,21 +103,21 @@ impl Paths {
         quarry: Quarry,
         mut offer: impl FnMut(Slot, u64) -> bool,
     ) {
-        let shelf = is_small(world).then(|| self.fields.shelf(world, mover.movement, Some(quarry.range))).flatten();
-        let (cell, within) = (world.grid.cell(mover.from), quarry.within.min(u64::from(NO_WAY) - 1));
-        let from_fields = shelf.and_then(|shelf| {
-            world.state.rosters[mover.side.hostile_camp()].iter().try_for_each(|&enemy| {
-                let goal = Goal::Near(world.unit(enemy).at, quarry.range);
-                let walk = self.fields.get(world, &mut self.search, shelf, goal)?[cell].into();
-                if walk <= within {
-                    offer(enemy, walk);
-                }
-                Some(())
-            })
-        });
+        let (enemies, from) = (&world.state.rosters[mover.camp & 1 ^ 1], world.grid.cell(mover.from));
+        let goal = |enemy| Goal::Near(world.unit(enemy).at, quarry.range);
         self.guided = None;
-        if from_fields.is_none() {
-            self.search_for_enemies(world, mover, quarry, &mut offer);
+        self.walks.clear();
+        self.walks.extend(enemies.iter().take_while(|_| is_small(world)).map_while(|&enemy| {
+            let kept = self.fields.kept(world, mover.movement, goal(enemy)).map(|field| field[from]);
+            kept.or_else(|| Some(self.fields.keep(world, &mut self.search, mover.movement, goal(enemy))?[from]))
+        }));
+        if self.walks.len() < enemies.len() {
+            return self.search_for_enemies(world, mover, quarry, &mut offer);
+        }
+        for (&enemy, walk) in enemies.iter().zip(self.walks.iter().map(|&walk| u64::from(walk))) {
+            if walk <= quarry.within.min(LONGEST_WALK) {
+                offer(enemy, walk);
+            }
         }
     }
 
@@ -95,7 +128,7 @@ impl Paths {
         quarry: Quarry,
         offer: &mut dyn FnMut(Slot, u64) -> bool,
     ) {
-        let (camp, range) = (mover.side.hostile_camp(), world.pack.ranges[quarry.range]);
+        let (camp, range) = (mover.camp ^ 1, world.pack.ranges[quarry.range]);
         let heading = Heading { movement: mover.movement, range: quarry.range, camp };
         let (cheapest, dearest) = self.cost_bounds(world, mover.movement);
         let Some(gap) = world.distance_to_camp(camp, mover.from).map(|nearest| (nearest - range.high).max(0)) else {
@@ -166,8 +199,30 @@ impl Paths {
 
     /// The stop with the least walk to `goal`, or `None` if there is no way. With a `detour`, it is the least walk
     /// around other units, if there is one that costs no more than that much extra.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn head_for(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        goal: Goal,
+        errand: Errand,
+        detour: Option<u64>,
+    ) -> Option<Pos> {
+        if self.reach_points.is_none()
+            && let Some(field) = self.fields.kept(world, mover.movement, goal)
+            && field[world.grid.cell(mover.from)] != NO_WAY
+            && let ground = Self::ground(&mut self.grounds, world, mover.movement)
+            && let Some(glance) = Glance::new(world, mover, ground, self.reach.scratch())
+            && let Some(stop) = glance.confirm(glance.levels.closest(world.grid, field))
+            && (detour.is_none() || has_clear_way(world, mover, field, stop))
+        {
+            return Some(stop);
+        }
+        self.head_past_others(world, mover, goal, errand, detour)
+    }
+
+    #[inline(never)]
+    fn head_past_others(
         &mut self,
         world: &World<'_>,
         mover: &Mover,
@@ -177,27 +232,21 @@ impl Paths {
     ) -> Option<Pos> {
         self.reach(world, mover);
         let keeps_field = is_small(world) || errand == Errand::FixedPlace;
-        let shelf = keeps_field.then(|| self.fields.shelf(world, mover.movement, goal.range())).flatten();
-        let Some(field) = shelf.and_then(|shelf| self.fields.get(world, &mut self.search, shelf, goal)) else {
+        let Some(field) =
+            keeps_field.then(|| self.fields.keep(world, &mut self.search, mover.movement, goal)).flatten()
+        else {
             return self.seek_stop(world, mover, goal, errand, detour);
         };
-        let walk = |pos| field[world.grid.cell(pos)];
-        let start = Some(walk(mover.from)).filter(|&walk| walk != NO_WAY)?;
-        let direct = self.reach.closest(mover.from, start, walk);
-        let Some(detour) = detour else { return Some(direct) };
-
-        let cost = |pos| open_cost(world, mover, pos);
-        let is_onward =
-            |from: Pos, to: Pos| cost(to).is_some_and(|step| u64::from(walk(to)) + step == u64::from(walk(from)));
-        let descent = successors(Some(direct), |&from| world.grid.neighbours(from).find(|&to| is_onward(from, to)));
-        if descent.last().is_some_and(|end| walk(end) == 0) {
-            return Some(direct);
-        }
-        let limit = u64::from(walk(direct)).saturating_add(detour);
+        let direct = self.reach.closest(world.grid, field)?;
+        let walk = |pos| walk_in(world, field, pos);
+        let Some(detour) = detour.filter(|_| !has_clear_way(world, mover, field, direct)) else {
+            return walk(direct).and(Some(direct));
+        };
+        let limit = walk(direct)?.saturating_add(detour);
         self.stops.clear();
         self.reach.for_each(|pos, _| self.stops.push(pos));
-        let estimate = |pos| Some(walk(pos)).filter(|&walk| walk != NO_WAY).map(u64::from);
-        let around = self.search.seek(world.grid, &self.stops, limit, cost, estimate, |pos| walk(pos) == 0);
+        let cost = |pos| open_cost(world, mover, pos);
+        let around = self.search.seek(world.grid, &self.stops, limit, cost, walk, |pos| walk(pos) == Some(0));
         Some(around.map_or(direct, |(stop, _)| stop))
     }
 
@@ -233,10 +282,10 @@ impl Paths {
         mut visit: impl FnMut(Pos, u64),
     ) {
         self.reach(world, mover);
-        let shelf = self.fields.shelf(world, mover.movement, goal.range());
-        if let Some(field) = shelf.and_then(|shelf| self.fields.get(world, &mut self.search, shelf, goal)) {
-            let walk = |pos| Some(field[world.grid.cell(pos)]).filter(|&walk| walk != NO_WAY);
-            return self.reach.for_each(|pos, _| walk(pos).into_iter().for_each(|walk| visit(pos, walk.into())));
+        if let Some(field) = self.fields.keep(world, &mut self.search, mover.movement, goal) {
+            return self
+                .reach
+                .for_each(|pos, _| walk_in(world, field, pos).into_iter().for_each(|walk| visit(pos, walk)));
         }
         self.search.reset(world.grid, 0);
         offer_goal(world, &mut self.search, mover.movement, goal, 0);
@@ -244,6 +293,18 @@ impl Paths {
         let walk = |pos| Some(self.search.label(pos)).filter(|&walk| walk != UNREACHED);
         self.reach.for_each(|pos, _| walk(pos).into_iter().for_each(|walk| visit(pos, walk)));
     }
+}
+
+fn walk_in(world: &World<'_>, field: &[u16], pos: Pos) -> Option<u64> {
+    Some(field[world.grid.cell(pos)]).filter(|&walk| walk != NO_WAY).map(u64::from)
+}
+
+/// Whether following the field down from `stop` reaches the goal without meeting a unit. If so, no detour is shorter.
+fn has_clear_way(world: &World<'_>, mover: &Mover, field: &[u16], stop: Pos) -> bool {
+    let walk = |pos| u64::from(field[world.grid.cell(pos)]);
+    let is_onward = |from, to| walk(to) < walk(from) && open_cost(world, mover, to) == Some(walk(from) - walk(to));
+    let descent = successors(Some(stop), |&from| world.grid.neighbours(from).find(|&to| is_onward(from, to)));
+    descent.last().is_some_and(|end| walk(end) == 0)
 }
 
 /// The cost of a tile that no other unit stands on.
