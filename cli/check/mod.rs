@@ -72,6 +72,7 @@ impl Findings {
         more: impl FnOnce(&Subject) -> Result<Vec<Diagnostic>>,
     ) -> Result<()> {
         let (project, mut loading) = Project::open(root, args.follow_links)?;
+        let declares_schemas = project.settings.validate.is_some();
         let mut compiled = None;
         let mut found = Vec::new();
         if project.is_pack {
@@ -80,12 +81,16 @@ impl Findings {
             loading.extend(outcome.faults.iter().map(|fault| project.diagnostic(fault)));
             let mut faults =
                 compiled.as_ref().map_or_else(Vec::new, |(content, pack)| lint(&project.document, content, pack));
-            faults.extend(schema_check::check_extra(project.manifest(), project.document.value(), schema_args)?);
+            if declares_schemas {
+                faults.extend(schema_check::check_extra(project.manifest(), project.document.value(), schema_args)?);
+            }
             found.extend(faults.iter().map(|fault| project.diagnostic(fault)));
             self.is_partial |= compiled.is_none();
         }
         self.files += project.sources.len();
-        found.extend(self.count(schema_check::check_declared(project.manifest(), schema_args)?));
+        if declares_schemas {
+            found.extend(self.count(schema_check::check_declared(project.manifest(), schema_args)?));
+        }
         let subject = Subject { project, compiled };
         found.extend(more(&subject)?);
         // No setting lets through an error that stops the pack from loading.

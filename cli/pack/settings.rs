@@ -13,7 +13,7 @@ pub struct Settings {
     /// Which diagnostics are let through, and which warnings are errors.
     pub check: crate::check::Settings,
     /// Schemas and references for the game's own JSON.
-    pub validate: crate::schema_check::Settings,
+    pub validate: Option<crate::schema_check::Settings>,
     /// Where the translations are, and what is asked of them.
     pub translations: crate::translations::Settings,
 }
