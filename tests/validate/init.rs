@@ -26,7 +26,6 @@ fn every_starter_passes_check_and_fits_the_schema_that_it_names() {
 }
 
 #[test]
-#[ignore]
 fn the_default_starter_is_a_fair_fight() {
     let folder = Folder::with(&[]);
     folder.run(&["init"]).expect(0);

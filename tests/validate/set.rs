@@ -51,7 +51,6 @@ fn a_mistyped_path_is_refused_with_a_suggestion() {
 }
 
 #[test]
-#[ignore]
 fn a_bad_set_is_the_command_lines_fault_unless_the_pack_has_its_own() {
     let refusal = |set| run(&["battle", "fixtures/ford", "--runs", "1", "--set", set]).expect(2).stderr;
     assert!(refusal("units.gobln.stats.atk=3").contains("did you mean `units.goblin.stats.atk`?"));
