@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use crate::battle::{Aim, Refusal};
-use crate::grid::Pos;
-use crate::ids::{AbilityId, ActionId, AiId, CutsceneId, HandlerId, ItemId, Slot, StatId, StatusId, TriggerId};
-use crate::state::{Outcome, World};
+use crate::grid::{Bearing, Pos};
+use crate::ids::{AbilityId, ActionId, AiId, CutsceneId, HandlerId, ItemId, RoleId, Slot, StatId, StatusId, TriggerId};
+use crate::state::{Alert, Duty, Outcome, World};
 
 /// Something that has just happened. Slots are reused, so look a unit up in the [`World`] that comes with the event.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -107,6 +107,99 @@ pub enum Event {
     },
     Ended {
         outcome: Outcome,
+    },
+    /// Real time has moved on. What follows happens at this tick.
+    Ticked {
+        tick: u64,
+    },
+    Faced {
+        unit: Slot,
+        facing: Bearing,
+    },
+    /// It has begun a deed, which at the tick `lands` is either `Used` or `Whiffed`.
+    WoundUp {
+        unit: Slot,
+        ability: AbilityId,
+        aim: Aim,
+        lands: u64,
+    },
+    /// Its wind-up has come to nothing: the target got away, or the unit was stopped.
+    Whiffed {
+        unit: Slot,
+        ability: AbilityId,
+    },
+    /// The world's map is now the lane, with these two on it, and the clock starts from 0.
+    DuelBegan {
+        unit: Slot,
+        target: Slot,
+    },
+    /// The world is back on the map, still in the turn of `unit`.
+    DuelEnded {
+        unit: Slot,
+        target: Slot,
+    },
+    /// The hero sets out toward this wave.
+    TravelBegan {
+        cycle: u32,
+        wave: u32,
+    },
+    /// The screen's left edge is now this far into the level.
+    Scrolled {
+        scroll: u64,
+    },
+    /// The screen locks.
+    WaveBegan {
+        cycle: u32,
+        wave: u32,
+    },
+    SubwaveBegan {
+        subwave: u32,
+    },
+    SubwaveCleared {
+        subwave: u32,
+    },
+    WaveCleared {
+        cycle: u32,
+        wave: u32,
+    },
+    /// The run cannot get past a unit of this kind.
+    Stalled {
+        cycle: u32,
+        wave: u32,
+        kind: RoleId,
+    },
+    /// A bot that saw nobody now sees `target`.
+    Spotted {
+        unit: Slot,
+        target: Slot,
+    },
+    /// A bot has got `target`, which is death.
+    Caught {
+        unit: Slot,
+        target: Slot,
+    },
+    AlertChanged {
+        alert: Alert,
+    },
+    DutyChanged {
+        unit: Slot,
+        duty: Duty,
+    },
+    /// Two bots are about to trade roles, as `unit` has asked.
+    Swapped {
+        unit: Slot,
+        with: Slot,
+    },
+    /// `place` is the number of a slot in the perimeter.
+    SlotTaken {
+        unit: Slot,
+        place: u8,
+        at: Pos,
+    },
+    /// Cover has taken the slot that the bot held or was due.
+    SlotLost {
+        unit: Slot,
+        place: u8,
     },
 }
 

@@ -39,6 +39,7 @@ ids! {
     /// An event's effects, with the conditions on which they run.
     HandlerId,
     ItemId,
+    LevelId,
     MapId,
     MovementId,
     PlayerId,

@@ -26,6 +26,6 @@ pub mod text;
 pub use battle::{Battle, Command, Deed, Next};
 pub use dice::SeededDice;
 pub use event::{Event, Watcher};
-pub use pack::Pack;
+pub use pack::{Pack, Stage};
 pub use paths::Paths;
 pub use state::Outcome;

@@ -31,3 +31,19 @@ pub const DEFAULT_GENERATIONS: i64 = 32;
 pub const DEFAULT_STEPS: i64 = 100_000;
 /// Added to a turn's step budget for each unit, so that a crowd does not pass for a loop.
 pub const STEPS_FOR_EACH_UNIT: u64 = 100;
+
+pub const TICKS_IN_A_ROUND: i64 = 10_000;
+/// The longest break, duel, memory or other setting in ticks.
+pub const TICKS_OF_A_SETTING: i64 = 1_000_000;
+/// The longest that a step or a formula keeps a unit busy, or a timer running.
+pub const TICKS: i64 = 1_000_000_000;
+pub const CYCLES: u32 = 1_000_000;
+pub const WAVE_DISTANCE: i64 = 1_000_000;
+/// The most enemies from one entry of a subwave.
+pub const ENTRANTS: i64 = 10_000;
+pub const PERIMETER_SLOTS: i64 = 64;
+
+pub const DEFAULT_TICKS_IN_A_ROUND: i64 = 60;
+/// By default, this many waits fill a round.
+pub const WAITS_IN_A_ROUND: u64 = 10;
+pub const DEFAULT_DUEL_GAP: i64 = 4;

@@ -66,6 +66,13 @@ impl<'a, W: Watcher> Mind<'a, W> {
         Self { world, scope, me, role: world.role(me), mover: Mover::of(world, me), paths, watcher, notes }
     }
 
+    /// Plans with this much movement, in place of the unit's `move`.
+    #[inline(always)]
+    pub fn moving(mut self, points: u64) -> Self {
+        self.mover.points = points;
+        self
+    }
+
     #[inline(always)]
     pub fn decide(&mut self, mut ai: AiId) -> Command {
         let world = self.world;

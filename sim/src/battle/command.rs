@@ -83,6 +83,9 @@ refusals! {
     NoWay => "there is no way there, or it is too far",
     Arrived => "it is there already",
     WouldNotMove => "it would not move",
+    CoolingDown => "the ability is cooling down",
+    HoldsFire => "its squad has not let it attack",
+    StepOrDeed => "in real time a unit either steps or acts",
     AllFailed => "all of its actions failed",
 }
 

@@ -50,12 +50,15 @@ pub(crate) fn room_for(world: &World<'_>, me: Slot, summon: SummonId) -> usize {
 /// The ability, if the unit could use it now given a target.
 #[inline(always)]
 pub(crate) fn ready<'p>(world: &World<'p>, me: Slot, means: Means) -> Result<&'p Ability, Refusal> {
-    let ability = &world.pack.abilities[match means {
-        Means::Ability(ability) if world.role(me).knows(ability) => ability,
+    let id = match means {
+        Means::Ability(ability) if world.role(me).knows(ability) || world.lent_abilities().contains(&ability) => {
+            ability
+        }
         Means::Ability(_) => return Err(Refusal::Unknown),
         Means::Item(item) if world.state.marks.get(me, Mark::Charges(item)) > 0 => world.pack.items[item].ability,
         Means::Item(_) => return Err(Refusal::NoCharges),
-    }];
+    };
+    let ability = &world.pack.abilities[id];
     if world.unit(me).is_afflicted && world.state.marks.statuses(me).any(|status| ability.blocked_by.contains(&status))
     {
         Err(Refusal::Blocked)
@@ -63,6 +66,8 @@ pub(crate) fn ready<'p>(world: &World<'p>, me: Slot, means: Means) -> Result<&'p
         Err(Refusal::CannotPay)
     } else if ability.summon.is_some_and(|summon| room_for(world, me, summon) == 0) {
         Err(Refusal::AtLimit)
+    } else if world.is_clocked() {
+        super::clock::allows(world, me, id).map(|()| ability)
     } else {
         Ok(ability)
     }
@@ -91,7 +96,7 @@ pub(crate) fn summoning_tiles(world: &World<'_>, me: Slot, ability: &Ability, fr
         .filter(move |&pos| is_open(pos) && is_empty(pos) && covers(world, ability, from, pos))
 }
 
-fn check_aim(world: &World<'_>, me: Slot, ability: &Ability, from: Pos, aim: Aim) -> Result<(), Refusal> {
+pub(super) fn check_aim(world: &World<'_>, me: Slot, ability: &Ability, from: Pos, aim: Aim) -> Result<(), Refusal> {
     match aim {
         Aim::Tile(tile) if ability.targets == Targets::Empty => {
             summoning_tiles(world, me, ability, from).any(|pos| pos == tile).then_some(()).ok_or(Refusal::NoFreeTile)
@@ -111,8 +116,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Whether a unit on the board could carry out this command, were it that unit's turn.
     pub fn check(&mut self, unit: Slot, Command { to, deed }: Command) -> Result<(), Refusal> {
         let world = &self.world;
-        self.paths.forget_reach();
-        self.paths.reach(world, &Mover::of(world, unit)).first(|stop| stop == to).ok_or(Refusal::OutOfReach)?;
+        if world.is_clocked() {
+            self.check_step(unit, Command { to, deed })?;
+        } else {
+            self.paths.forget_reach();
+            self.paths.reach(world, &Mover::of(world, unit)).first(|stop| stop == to).ok_or(Refusal::OutOfReach)?;
+        }
         let (means, aim) = match deed {
             Deed::Wait => return Ok(()),
             Deed::Use(ability, aim) => (Means::Ability(ability), aim),
@@ -123,13 +132,20 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Visits each tile that a unit on the board can stop on, with its cost: the cheapest first, then in reading order.
-    pub fn for_each_stop(&mut self, unit: Slot, visit: impl FnMut(Pos, u64)) {
+    pub fn for_each_stop(&mut self, unit: Slot, mut visit: impl FnMut(Pos, u64)) {
+        if self.world.is_clocked() {
+            return self.stops_on_the_clock(unit).into_iter().for_each(|(at, cost)| visit(at, cost));
+        }
         self.paths.forget_reach();
         self.paths.reach(&self.world, &Mover::of(&self.world, unit)).for_each(visit);
     }
 
     /// Every tile that a unit on the board can enter, those of its allies too, in the same order.
     pub fn reach(&mut self, unit: Slot) -> Vec<Stop> {
+        if self.world.is_clocked() {
+            let stops = self.stops_on_the_clock(unit).into_iter();
+            return stops.map(|(at, cost)| Stop { at, cost, left: 0, can_stop: true }).collect();
+        }
         let (world, mover, mut stops) = (&self.world, Mover::of(&self.world, unit), Vec::new());
         self.paths.explore(world, &mover, |at, cost| {
             let left = if is_halted(world, &mover, at) { 0 } else { mover.points - cost };
@@ -141,6 +157,11 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// A cheapest path from a unit's tile to `to`, both included, if it can enter that tile in one move.
     pub fn path(&mut self, unit: Slot, to: Pos) -> Option<Vec<Pos>> {
+        if self.world.is_clocked() {
+            let at = self.world.unit(unit).at;
+            let path = if to == at { vec![at] } else { vec![at, to] };
+            return self.check_step(unit, Command { to, deed: Deed::Wait }).ok().map(|()| path);
+        }
         self.paths.path(&self.world, &Mover::of(&self.world, unit), to)
     }
 
@@ -169,7 +190,11 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// aim, and last [`Deed::Wait`].
     pub fn menu(&self, unit: Slot, from: Pos) -> Vec<Deed> {
         let (world, role, mut deeds) = (&self.world, self.world.role(unit), Vec::new());
-        let abilities = role.attack.iter().chain(&role.abilities).map(|&ability| Means::Ability(ability));
+        if world.is_clocked() && from != world.unit(unit).at {
+            return vec![Deed::Wait];
+        }
+        let lent = world.lent_abilities().iter().filter(|&&ability| !role.knows(ability));
+        let abilities = role.attack.iter().chain(&role.abilities).chain(lent).map(|&ability| Means::Ability(ability));
         for means in abilities.chain(world.state.marks.items(unit).map(Means::Item)) {
             let Ok(ability) = ready(world, unit, means) else { continue };
             let tiles = summoning_tiles(world, unit, ability, from).map(Aim::Tile);

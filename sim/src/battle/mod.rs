@@ -1,6 +1,8 @@
 //! A battle: a state machine that says who is next, lets the AI decide, and applies commands.
 
+mod clock;
 mod command;
+mod director;
 mod effects;
 mod failure;
 pub(crate) mod legal;
@@ -25,8 +27,9 @@ use crate::content::Side;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
 use crate::formula::Scope;
-use crate::ids::{AiId, EncounterId, HandlerId, PlayerId, Slot};
-use crate::pack::Pack;
+use crate::ids::{AiId, HandlerId, PlayerId, Slot};
+use crate::limits::CYCLES;
+use crate::pack::{Pack, Stage};
 use crate::paths::Paths;
 use crate::state::{Outcome, State, UnitId, World};
 
@@ -46,6 +49,10 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     pub dice: D,
     pub watcher: W,
     scratch: Scratch,
+    /// After this many cycles a level is won.
+    cycles: u32,
+    /// Once there has been a duel, the routes of the view that is not in use, and whether that is the map.
+    other_paths: Option<(Box<Paths>, bool)>,
     /// The second battle in which an expert tries its moves.
     imagination: Option<Box<Battle<'p>>>,
 }
@@ -59,28 +66,38 @@ struct Scratch {
     /// The last events to run, from which a loop is named.
     recent: VecDeque<HandlerId>,
     slots: Vec<Slot>,
+    units: Vec<UnitId>,
     order: schedule::Order,
     notes: Notes,
 }
 
 impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// A battle with its units placed and its first round yet to begin.
-    pub fn new(pack: &'p Pack, encounter: EncounterId, dice: D, watcher: W) -> Self {
-        let mut battle = Self::unstarted(pack, encounter, dice, watcher, Paths::default());
+    pub fn new(pack: &'p Pack, stage: impl Into<Stage>, dice: D, watcher: W) -> Self {
+        let mut battle = Self::unstarted(pack, stage, dice, watcher, Paths::default());
         battle.set_up();
         battle
     }
 
     /// A battle with nobody in it, for [`restart`](Self::restart) or [`restore`](Self::restore) to fill.
     /// `paths` may come from an earlier battle's [`into_parts`](Self::into_parts).
-    pub fn unstarted(pack: &'p Pack, encounter: EncounterId, dice: D, watcher: W, paths: Paths) -> Self {
-        Self::within(World::new(pack, &pack.encounters[encounter]), dice, watcher, paths)
+    pub fn unstarted(pack: &'p Pack, stage: impl Into<Stage>, dice: D, watcher: W, paths: Paths) -> Self {
+        Self::within(World::new(pack, pack.stage(stage)), dice, watcher, paths)
     }
 
     fn within(mut world: World<'p>, dice: D, watcher: W, mut paths: Paths) -> Self {
         paths.adapt_to(&world);
         world.player = world.pack.players[PlayerId::SCRIPTED].unless_plain();
-        Self { world, paths, dice, watcher, scratch: Scratch::default(), imagination: None }
+        Self {
+            world,
+            paths,
+            dice,
+            watcher,
+            scratch: Scratch::default(),
+            cycles: CYCLES,
+            other_paths: None,
+            imagination: None,
+        }
     }
 
     pub fn into_parts(self) -> (W, Paths) {
@@ -96,6 +113,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Goes back, or forward, to a state of this same encounter.
     pub fn restore(&mut self, state: &State) {
         self.world.rewrite(|own| own.clone_from(state));
+        self.match_paths();
         self.paths.forget_battle();
         self.begin_budget();
     }
@@ -135,12 +153,17 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     pub fn decide(&mut self) -> Option<Command> {
         let me = self.world.state.active?.slot;
         Some(match self.world.player {
-            Some(player) if self.world.unit(me).side == Side::Player => self.decide_as(player, me),
+            Some(player) if self.world.unit(me).side == Side::Player && !self.world.is_travelling() => {
+                self.decide_as(player, me)
+            }
             _ => self.follow_list(me, self.world.unit(me).ai),
         })
     }
 
     fn follow_list(&mut self, me: Slot, list: AiId) -> Command {
+        if self.world.is_clocked() {
+            return self.follow_list_on_the_clock(me, list);
+        }
         self.roll_for(Purpose::Decision, me);
         self.paths.forget_reach();
         self.scratch.notes.clear();

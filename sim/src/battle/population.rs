@@ -17,6 +17,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn set_up(&mut self) {
         let (pack, encounter) = (self.world.pack, self.world.encounter);
         self.world.rewrite(|state| state.clear(pack.rules.locals));
+        self.match_paths();
         self.paths.forget_battle();
         self.begin_budget();
         self.world.state.units.resize(encounter.placements.len(), Unit::default());
@@ -69,7 +70,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// Rolls a new unit's stats, and hands it its items and statuses.
     #[inline]
-    fn outfit(&mut self, slot: Slot) {
+    pub(super) fn outfit(&mut self, slot: Slot) {
         let (pack, role) = (self.world.pack, self.world.role(slot));
         if !role.needs_outfitting {
             return;
@@ -91,7 +92,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     #[inline]
-    fn enter(&mut self, slot: Slot, at: Pos) {
+    pub(super) fn enter(&mut self, slot: Slot, at: Pos) {
         let unit = self.world.unit_mut(slot);
         (unit.at, unit.post, unit.presence) = (at, at, Presence::OnBoard);
         let (side, birth) = (unit.side, unit.birth);
@@ -103,6 +104,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             roster.push(slot);
         } else if let Err(index) = roster.binary_search_by_key(&birth, birth_of) {
             roster.insert(index, slot);
+        }
+        if self.world.is_clocked() {
+            self.join_clock(slot);
         }
         self.tell(Event::Appeared { unit: slot, at });
         self.raise(Moment::Appear, slot, self.world.maker(slot).unwrap_or(slot));
@@ -122,7 +126,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    fn nearest_free(&self, movement: MovementId, centre: Pos) -> Option<Pos> {
+    pub(super) fn nearest_free(&self, movement: MovementId, centre: Pos) -> Option<Pos> {
         self.world.grid.outward(centre, i32::MAX).find(|&pos| self.world.is_free(movement, pos))
     }
 
@@ -210,7 +214,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Finds a slot for a new unit, and creates it there off the board.
-    fn allot(&mut self, role: RoleId, side: Side, at: Pos) -> Slot {
+    pub(super) fn allot(&mut self, role: RoleId, side: Side, at: Pos) -> Slot {
         let (state, columns) = (&mut self.world.state, self.world.pack.names.stats.len());
         let slot = state.vacant.pop().unwrap_or_else(|| {
             state.units.push(Unit::default());

@@ -26,6 +26,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         match self.world.state.waiting.pop() {
             Some(unit) if self.world.is_present(unit) => self.begin_turn(unit),
             Some(_) => {}
+            None if self.world.is_clocked() => self.run_clock(),
             None => self.begin_round(),
         }
     }
@@ -46,6 +47,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub fn ensure_round(&mut self) {
         let state = &self.world.state;
         if state.active.is_none()
+            && !self.world.is_clocked()
             && state.outcome.is_none()
             && !state.waiting.iter().any(|&id| self.world.is_present(id))
         {
@@ -54,12 +56,22 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     fn begin_round(&mut self) {
+        if self.open_round() {
+            self.order_turns();
+        }
+    }
+
+    /// Starts the next round and runs its events. False if time has run out instead.
+    #[inline]
+    pub(super) fn open_round(&mut self) -> bool {
         let (encounter, round) = (self.world.encounter, self.world.state.round + 1);
         if encounter.objectives.survive.is_some_and(|rounds| round > rounds) {
-            return self.end(Outcome::Win);
+            self.end(Outcome::Win);
+            return false;
         }
         if round > encounter.max_rounds {
-            return self.end(Outcome::Timeout);
+            self.end(Outcome::Timeout);
+            return false;
         }
         self.world.state.round = round;
         self.tell(Event::RoundBegan { round });
@@ -70,7 +82,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.settle();
             self.judge();
         }
-        self.order_turns();
+        true
     }
 
     fn order_turns(&mut self) {

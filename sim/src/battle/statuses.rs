@@ -37,6 +37,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             let turns = self.status_whole(turns, unit, id).max(1);
             self.world.state.marks.add(unit, Mark::TicksLeft(id), turns);
         }
+        if let Some(ticks) = &status.ticks {
+            let ticks = self.status_whole(ticks, unit, id);
+            self.time_status(unit, id, ticks, stacks > 0 && status.stacking == Stacking::Extend);
+        }
         self.refresh_listening(unit);
         self.tell(Event::StatusApplied { unit, status: id });
         self.set_bonuses(unit, id);

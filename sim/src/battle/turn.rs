@@ -51,7 +51,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    fn pay_upkeep(&mut self, me: Slot) {
+    pub(super) fn pay_upkeep(&mut self, me: Slot) {
         let mut next = self.world.unit(me).summons[0].get();
         let pack = self.world.pack;
         while let Some(made) = next {
@@ -66,7 +66,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    fn enter_due_phase(&mut self, me: Slot) {
+    pub(super) fn enter_due_phase(&mut self, me: Slot) {
         let Some(script) = self.world.role(me).script else { return };
         let entered = self.world.state.marks.get(me, Mark::Phase) as usize;
         let mut later = self.world.pack.scripts[script].phases.iter().enumerate().skip(entered);
@@ -84,8 +84,16 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Carries out a legal command, and ends the turn.
     #[inline]
     pub(super) fn execute(&mut self, me: Slot, command: Command) {
+        if self.world.is_clocked() {
+            return self.execute_on_the_clock(me, command);
+        }
         let id = self.world.id(me);
         self.roll_for(Purpose::Action, me);
+        if let Some(duel) = &self.world.encounter.duel
+            && self.open_duel(duel, me, command)
+        {
+            return;
+        }
         self.begin_command(me, command);
         self.settle();
         self.end_turn(id);
@@ -144,7 +152,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     #[inline]
-    fn end_turn(&mut self, id: UnitId) {
+    pub(super) fn end_turn(&mut self, id: UnitId) {
         if self.world.is_present(id) {
             let unit = self.world.unit(id.slot);
             if unit.is_afflicted || unit.listens.has(Moment::TurnEnd) || unit.terms.is_some() {
@@ -159,7 +167,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// All that can happen between a turn's command and its end.
-    fn close_turn(&mut self, id: UnitId) {
+    pub(super) fn close_turn(&mut self, id: UnitId) {
         let me = id.slot;
         self.roll_for(Purpose::TurnEnd, me);
         self.raise(Moment::TurnEnd, me, me);

@@ -107,9 +107,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Pushes a unit along the line from `by`, or pulls it if `tiles` is negative, until a tile is not free.
+    /// In real time, a unit that pushes itself goes the way that it faces.
     pub(super) fn push(&mut self, unit: Slot, by: Slot, tiles: i64) {
         let (world, movement) = (&self.world, self.world.role(unit).movement);
-        let (at, pusher) = (world.unit(unit).at, world.unit(by).at);
+        let at = world.unit(unit).at;
+        let behind = || world.grid.along(at, world.pulse(unit).facing.vector(), -1);
+        let pusher = if unit == by && world.is_clocked() { behind() } else { world.unit(by).at };
         let origin = if tiles < 0 { world.grid.mirror(pusher, at) } else { pusher };
         let line = world.grid.beyond(origin, at).take(tiles.unsigned_abs().try_into().unwrap_or(usize::MAX));
         if let Some(to) = line.take_while(|&pos| world.grid.contains(pos) && world.is_free(movement, pos)).last() {

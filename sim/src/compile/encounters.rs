@@ -8,7 +8,7 @@ use super::Compiler;
 use super::roles::NO_MOVEMENT;
 use crate::content::{self, Side};
 use crate::fault::{ContentPath, Fault, Part};
-use crate::grid::Pos;
+use crate::grid::{Bearing, Pos};
 use crate::ids::{Id, MapId, MovementId, Slot, TagId};
 use crate::limits::{DEFAULT_ROUNDS, ROUNDS};
 use crate::pack::{Arrival, Encounter, Objectives, Placement};
@@ -27,19 +27,9 @@ impl<'c> Compiler<'c> {
 
     fn encounter(&mut self, encounter: &'c content::Encounter, map: MapId, path: &ContentPath) -> Encounter {
         let mut compiled = Encounter { map, ..Encounter::default() };
-        let units = path.key("units");
-        self.check_clashes(&encounter.units, &units);
-        for (index, placement) in encounter.units.iter().enumerate() {
-            let (slot, placed) = (Slot::new(index), self.placement(placement, &units.index(index)));
-            let role_tags = self.pack.roles.get(placed.role).into_iter().flat_map(|role| &role.tags);
-            for &tag in placed.tags.iter().chain(role_tags) {
-                let bearers = compiled.tagged.entry(tag).or_default();
-                bearers.extend((bearers.last() != Some(&slot)).then_some(slot));
-            }
-            compiled.placements.push(placed);
-        }
+        self.place_units(&encounter.units, path, &mut compiled);
         compiled.objectives = self.objectives(&encounter.objectives, &compiled, &path.key("objectives"));
-        self.check_sides(encounter, &compiled.objectives, &units);
+        self.check_sides(encounter, &compiled.objectives, &path.key("units"));
         let rounds =
             encounter.max_rounds.unwrap_or(DEFAULT_ROUNDS.max(compiled.objectives.survive.unwrap_or(0).into()));
         compiled.max_rounds = self.number(rounds, 1..=ROUNDS, || path.key("max_rounds")) as u32;
@@ -52,8 +42,24 @@ impl<'c> Compiler<'c> {
         }
         compiled.handlers = self.shared_events(&encounter.events, path);
         compiled.listens = self.moments(&compiled.handlers);
+        compiled.duel = encounter.duel.as_ref().map(|duel| Box::new(self.duel(duel, &path.key("duel"))));
+        compiled.squad = encounter.squad.as_ref().and_then(|id| self.named_squad(id, &path.key("squad"))).map(Box::new);
         self.finish_roles();
         compiled
+    }
+
+    pub(super) fn place_units(&mut self, units: &'c [content::Placement], owner: &ContentPath, into: &mut Encounter) {
+        let path = owner.key("units");
+        self.check_clashes(units, &path);
+        for (index, placement) in units.iter().enumerate() {
+            let (slot, placed) = (Slot::new(index), self.placement(placement, &path.index(index)));
+            let role_tags = self.pack.roles.get(placed.role).into_iter().flat_map(|role| &role.tags);
+            for &tag in placed.tags.iter().chain(role_tags) {
+                let bearers = into.tagged.entry(tag).or_default();
+                bearers.extend((bearers.last() != Some(&slot)).then_some(slot));
+            }
+            into.placements.push(placed);
+        }
     }
 
     /// No two placements may have one id, or start on one tile.
@@ -115,6 +121,7 @@ impl<'c> Compiler<'c> {
             side: placement.side,
             at: at.or(zone.get(zone.len() / 2).copied()).unwrap_or_default(),
             zone,
+            facing: Bearing::new(placement.facing.unwrap_or(0)),
             tags: placement.tags.iter().chain([&placement.id]).map(|tag| self.pack.names.tags.intern(tag)).collect(),
             vital: placement.vital,
             hidden: placement.hidden,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::formulas::{Context, Resolver};
-use super::rules;
+use super::{clock, rules};
 use crate::content::{NumberOrWord, Targets};
 use crate::fault::{Fault, Part};
 use crate::formula::syntax::{Kind, Name, Node};
@@ -18,16 +18,17 @@ const GIVEN: [(&str, Given, &str); 4] = [
     ("stacks", Given::Stacks, "only a status's own formulas have it; elsewhere, read `self.statuses.NAME`"),
     ("elapsed", Given::Elapsed, "only a status's own formulas have it"),
 ];
-const SUBJECTS: [&str; 7] = ["self", "target", "other", "maker", "tile", "post", "units"];
-const UNIT_FIELDS: [&str; 6] = ["x", "y", "alive", "generation", "turns", "movement"];
-const UNIT_SETS: [&str; 7] = ["terrain", "triggers", "tags", "statuses", "items", "regions", "attack"];
+const SUBJECTS: [&str; 9] = ["self", "target", "other", "maker", "tile", "post", "exit", "last_seen", "units"];
+const UNIT_FIELDS: [&str; 9] = ["x", "y", "alive", "generation", "turns", "movement", "facing", "wind_up", "threat"];
+const UNIT_SETS: [&str; 9] =
+    ["terrain", "triggers", "tags", "statuses", "items", "regions", "attack", "duty", "cooldowns"];
 
 impl<'c> Resolver<'_, 'c> {
     pub fn unavailable(&mut self, name: &Name<'_>, why: &str) -> Expr {
         self.fault("unknown-name", &name.span, format!("`{}` is not available here: {why}", name.text), None)
     }
 
-    fn unknown<'n>(&mut self, what: &str, name: &Name<'_>, known: impl IntoIterator<Item = &'n str>) -> Expr {
+    pub fn unknown<'n>(&mut self, what: &str, name: &Name<'_>, known: impl IntoIterator<Item = &'n str>) -> Expr {
         let help = self.compiler.suggest(name.text, known);
         self.fault("unknown-name", &name.span, format!("there is no {what} `{}`", name.text), help)
     }
@@ -37,6 +38,7 @@ impl<'c> Resolver<'_, 'c> {
             (_, []) => self.bare(&names[0], context),
             ("ability", [value]) => self.ability_value(&names[0], value, context),
             ("triggers", [name]) => Expr::Global(Global::Trigger(self.trigger(name))),
+            ("alert", [name]) => self.alert(name),
             ("regions", [name]) => self.region(name).map_or(Expr::Number(1.0), |id| Expr::Global(Global::Region(id))),
             _ => match self.subject(names, context) {
                 Some((_, [])) => self.needs_a_field(&names[1]),
@@ -73,6 +75,9 @@ impl<'c> Resolver<'_, 'c> {
         if let Some(&(_, given, why)) = GIVEN.iter().find(|given| given.0 == name.text) {
             return if context.given.contains(&given) { Expr::Given(given) } else { self.unavailable(name, why) };
         }
+        if let Some(reading) = clock::reading(name.text, context) {
+            return reading;
+        }
         match (name.text, context.me, context.target, context.has_tile) {
             ("round", ..) => Expr::Global(Global::Round),
             ("state", ..) => Expr::Global(Global::State),
@@ -91,7 +96,9 @@ impl<'c> Resolver<'_, 'c> {
             _ if context.is_trial && context.has_locals => Expr::Number(1.0),
             _ => {
                 let named = rules.constants.keys().chain(rules.formulas.keys()).map(String::as_str);
-                let built_in = ["round", "state", "distance", "walk", "caught", "countering"].into_iter();
+                let built_in =
+                    ["round", "state", "distance", "walk", "caught", "countering", "tick", "cycle", "wave", "duel"]
+                        .into_iter();
                 self.unknown("name", name, named.chain(built_in).chain(locals.clone()))
             }
         }
@@ -128,11 +135,17 @@ impl<'c> Resolver<'_, 'c> {
             "other" => {
                 (context.has_other.then_some(Subject::Other), "only `count`, `sum`, `lowest` and `highest` have it")
             }
+            "exit" => return Some((Subject::Exit, rest)),
+            "last_seen" => return Some((Subject::LastSeen, rest)),
             "tile" => (context.has_tile.then_some(Subject::Tile), "no tile is being chosen"),
             "maker" => ((context.me == Some(Subject::Me)).then_some(Subject::Maker), "only the acting unit has one"),
             "post" => ((context.me == Some(Subject::Me)).then_some(Subject::Post), "only the acting unit has one"),
             _ => {
-                self.unknown("unit or tile", head, SUBJECTS.into_iter().chain(["ability", "triggers", "regions"]));
+                self.unknown(
+                    "unit or tile",
+                    head,
+                    SUBJECTS.into_iter().chain(["ability", "triggers", "regions", "alert"]),
+                );
                 return None;
             }
         };
@@ -157,7 +170,7 @@ impl<'c> Resolver<'_, 'c> {
     fn field(&mut self, subject: Subject, names: &[Name<'_>], context: Context<'c>) -> Expr {
         let (name, formulas) = (&names[0], &self.compiler.content.rules.formulas);
         let is_ground = matches!((name.text, names.len()), ("x" | "y", 1) | ("terrain" | "regions", _));
-        if matches!(subject, Subject::Tile | Subject::Post) {
+        if subject.is_a_tile() {
             if !is_ground {
                 return self.unavailable(name, "a tile has only `x`, `y`, `terrain` and `regions`");
             }
@@ -168,6 +181,9 @@ impl<'c> Resolver<'_, 'c> {
             let (path, context) =
                 (rules::path("formulas").key(name.text), Context { me: Some(subject), target, ..context });
             return self.inline(path, source, name.span.clone(), context);
+        }
+        if let Some(sign) = self.sign(subject, names) {
+            return sign;
         }
         let field = match (name.text, &names[1..]) {
             ("x", []) => Some(Field::X),
@@ -218,7 +234,7 @@ impl<'c> Resolver<'_, 'c> {
         Expr::Number(0.0)
     }
 
-    fn find<I: Id>(&mut self, what: &str, names: fn(&PackNames) -> &Names<I>, name: &Name<'_>) -> Option<I> {
+    pub fn find<I: Id>(&mut self, what: &str, names: fn(&PackNames) -> &Names<I>, name: &Name<'_>) -> Option<I> {
         let known = names(&self.compiler.pack.names);
         let found = known.find(name.text);
         if found.is_none() {

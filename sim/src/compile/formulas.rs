@@ -6,7 +6,7 @@ use super::{Compiler, rules};
 use crate::content::{self, Cell};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::syntax::{self, Kind, Name, Node, Operator, Span};
-use crate::formula::{Aggregate, Binary, Expr, Formula, Given, Group, OUT_OF_REACH, Subject, Unary};
+use crate::formula::{Aggregate, Binary, Expr, Formula, Given, Group, Look, OUT_OF_REACH, Subject, Unary};
 use crate::ids::Id;
 use crate::limits::{EXPANDED_PARTS, FORMULA_HEIGHT, NESTING};
 
@@ -48,6 +48,8 @@ const FUNCTIONS: &[(&str, usize, usize)] = &[
     ("chance", 1, 1),
     ("distance", 2, 2),
     ("sees", 2, 2),
+    ("spots", 2, 2),
+    ("faces", 2, 2),
     ("count", 1, 2),
     ("sum", 2, 2),
     ("lowest", 2, 2),
@@ -284,6 +286,8 @@ impl<'c> Resolver<'_, 'c> {
         match function {
             "rand" | "chance" if !context.dice => self.unavailable(name, "dice are not rolled here"),
             "count" | "sum" | "lowest" | "highest" | "nearest" => self.aggregate(name, arguments, context),
+            "spots" => self.look(Look::Spots, arguments, context),
+            "faces" => self.look(Look::Faces, arguments, context),
             "distance" | "sees" => match (self.spot(&arguments[0], context), self.spot(&arguments[1], context)) {
                 (Some(a), Some(b)) if function == "sees" => Expr::Sees(a, b),
                 (Some(a), Some(b)) => Expr::Distance(a, b),

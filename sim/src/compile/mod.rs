@@ -4,16 +4,19 @@
 
 mod abilities;
 mod actions;
+mod clock;
 mod effects;
 mod encounters;
 mod events;
 mod fields;
 mod formulas;
+mod levels;
 mod maps;
 mod names;
 mod players;
 mod roles;
 mod rules;
+mod squads;
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -112,6 +115,8 @@ impl<'c> Compiler<'c> {
         self.equipment();
         self.finish_roles();
         self.encounters();
+        self.levels();
+        self.unused_squads();
         self.unused_sequences();
         self.finish_roles();
         self.check_tags();

@@ -43,6 +43,7 @@ impl<'c> Compiler<'c> {
             scripts: self.ids("scripts", &content.scripts),
             units: self.ids("units", &content.units),
             encounters: self.ids("encounters", &content.encounters),
+            levels: self.ids("levels", &content.levels),
             cutscenes: self.ids("cutscenes", &content.cutscenes),
             regions: content
                 .maps
@@ -53,13 +54,15 @@ impl<'c> Compiler<'c> {
             ..PackNames::default()
         };
         self.check_ids("sequences", &content.sequences);
+        self.check_ids("squads", &content.squads);
         self.check_ids("equipment", &content.equipment);
         let unit_tags = content.units.values().flat_map(|unit| unit.tags.iter().flatten());
         self.tags
             .on_units
             .extend(unit_tags.chain(content.equipment.values().flat_map(|gear| &gear.tags)).map(String::as_str));
-        for (id, encounter) in &content.encounters {
-            for placement in &encounter.units {
+        let encounters = content.encounters.iter().map(|(id, encounter)| (id, &encounter.units));
+        for (id, units) in encounters.chain(content.levels.iter().map(|(id, level)| (id, &level.units))) {
+            for placement in units {
                 self.tags.on_placements.extend(placement.tags.iter().map(String::as_str));
                 for tag in placement.tags.iter().chain([&placement.id]) {
                     self.tags.placed.extend([(id.as_str(), tag.as_str()), ("", tag)]);

@@ -61,6 +61,7 @@ impl Compiler<'_> {
         self.pack.rules.locals = 1;
         self.pack.rules.grid = rules.grid;
         self.pack.rules.turn_order = self.turn_order();
+        self.clock();
         self.pack.rules.zone_of_control = rules.zone_of_control.as_ref().map(|zone| {
             let (path, context) = (path("zone_of_control"), Context { dice: false, ..Context::ME });
             ZoneOfControl {
@@ -97,7 +98,7 @@ impl Compiler<'_> {
         match order.kind {
             TurnOrderKind::Initiative if order.by.is_none() => self.missing(&path, "`initiative` needs `by`"),
             TurnOrderKind::Initiative if order.sides.is_some() => self.misplaced(&path, "sides", "under `initiative`"),
-            TurnOrderKind::Initiative => {}
+            TurnOrderKind::Initiative | TurnOrderKind::Clock => {}
             TurnOrderKind::Phases => {
                 // Sides that are left out follow in their usual order.
                 let sides = Vec::from_iter(order.sides.iter().flatten().take(Side::ALL.len()).chain(&Side::ALL));

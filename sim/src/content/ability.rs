@@ -30,6 +30,12 @@ pub struct Ability {
     /// Whether it needs a line of sight.
     #[serde(default)]
     pub sight: bool,
+    /// In real time, the ticks from its start until it lands, in which the target can get away. 0 by default.
+    pub wind_up: Option<Formula>,
+    /// In real time, the ticks for which its user is then busy. One round by default.
+    pub recovery: Option<Formula>,
+    /// In real time, the ticks from its landing until it can be used again. 0 by default.
+    pub cooldown: Option<Formula>,
     /// Labels by which a status can block it, such as `spell`.
     #[serde(default)]
     pub tags: Vec<String>,

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Place, Reaction, Tile, Unit};
+use super::{Duel, Effect, Place, Reaction, Tile, Unit};
 
 /// One battle.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -27,6 +27,10 @@ pub struct Encounter {
     /// Events for the whole battle, or for any of its units.
     #[serde(default)]
     pub events: Vec<Reaction>,
+    /// Makes attacks open side-view duels.
+    pub duel: Option<Duel>,
+    /// The squad that its enemies belong to.
+    pub squad: Option<String>,
 }
 
 /// One unit in an encounter.
@@ -47,6 +51,8 @@ pub struct Placement {
     pub at: Option<Tile>,
     /// A region. It starts on one of its free tiles, drawn for each run.
     pub zone: Option<String>,
+    /// Under `clock`, the way that it faces at first, in degrees clockwise from the right. 0 by default.
+    pub facing: Option<i64>,
     /// Added to its kind's tags.
     #[serde(default)]
     pub tags: Vec<String>,

@@ -2,11 +2,14 @@
 
 mod ability;
 mod ai;
+mod duel;
 mod effect;
 mod encounter;
+mod level;
 mod map;
 mod player;
 mod rules;
+mod squad;
 mod unit;
 mod value;
 
@@ -17,11 +20,14 @@ use serde_json::Value;
 
 pub use ability::{Ability, Item, Targets};
 pub use ai::{Action, Phase, Script, Verb};
+pub use duel::Duel;
 pub use effect::{Effect, Ending, Moment, Reaction, Summon, Trigger};
 pub use encounter::{Arrival, Encounter, Objectives, Placement, Side};
+pub use level::{Edge, Entrance, Level, Wave};
 pub use map::{Map, Region, Terrain};
 pub use player::Player;
-pub use rules::{ExtraTurn, GridKind, Rules, TurnOrder, TurnOrderKind, ZoneOfControl};
+pub use rules::{ExtraTurn, GridKind, Rules, Sight, TurnOrder, TurnOrderKind, ZoneOfControl};
+pub use squad::{Perimeter, Point, Roles, Squad, SquadRole, System};
 pub use unit::{Equipment, Stacking, Status, Unit};
 pub use value::{Cell, Formula, NumberOrWord, Place, TerrainValue, Tile};
 
@@ -78,6 +84,12 @@ pub struct Content {
     /// Battles.
     #[serde(default)]
     pub encounters: Collection<Encounter>,
+    /// Endless levels of waves.
+    #[serde(default)]
+    pub levels: Collection<Level>,
+    /// Ways in which an encounter's enemies hunt a hero together.
+    #[serde(default)]
+    pub squads: Collection<Squad>,
     /// Ways of playing the player's side.
     #[serde(default)]
     pub players: Collection<Player>,

@@ -36,6 +36,8 @@ pub struct Rules {
     pub tables: IndexMap<String, IndexMap<String, Cell>>,
     /// If present, a move ends on entering a tile beside an enemy.
     pub zone_of_control: Option<ZoneOfControl>,
+    /// What a unit can see. By default, any distance all around.
+    pub sight: Option<Sight>,
     /// A battle is a runaway once a unit's generation passes this. 32 by default.
     #[schemars(range(min = 0))]
     pub max_generation: Option<i64>,
@@ -57,6 +59,12 @@ pub struct TurnOrder {
     /// Further turns that a unit may get in each round.
     #[serde(default)]
     pub extra_turns: Vec<ExtraTurn>,
+    /// Under `clock` and in duels, the ticks in a round, which stands for one second. 60 by default.
+    #[schemars(range(min = 1))]
+    pub ticks: Option<i64>,
+    /// Under `clock` and in duels, the ticks that a wait takes. A tenth of a round by default.
+    #[schemars(range(min = 1))]
+    pub idle: Option<i64>,
 }
 
 /// How turns are handed out.
@@ -68,6 +76,8 @@ pub enum TurnOrderKind {
     Initiative,
     /// Each round, one side acts after another.
     Phases,
+    /// Real time: a unit acts whenever it is done with its last step, deed or wait.
+    Clock,
 }
 
 /// A further turn in the same round.
@@ -103,4 +113,14 @@ pub struct ZoneOfControl {
     pub exerts: Option<Formula>,
     /// Whether `self` walks through zones. None does by default.
     pub ignores: Option<Formula>,
+}
+
+/// The stats that give a unit its cone of sight.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sight {
+    /// The stat that says how many tiles it sees, as the crow flies.
+    pub range: String,
+    /// The stat that says how many degrees wide it sees.
+    pub cone: String,
 }

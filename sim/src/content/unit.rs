@@ -103,6 +103,8 @@ pub struct Status {
     pub ai: Option<String>,
     /// How many ticks it lasts. For good by default.
     pub turns: Option<Formula>,
+    /// In real time, it ends exactly this many ticks of the clock after it is put on.
+    pub ticks: Option<Formula>,
     /// The percent chance that it ends at each tick.
     pub ends: Option<Formula>,
     /// What applying it again does.

@@ -93,6 +93,7 @@ impl Code {
             Expr::Distance(Subject::Me, Subject::Target) => call(|scope| scope.distance(Subject::Me, Subject::Target)),
             &Expr::Distance(a, b) => call(move |scope| scope.distance(a, b)),
             &Expr::Sees(a, b) => call(move |scope| f64::from(scope.sees(a, b))),
+            &Expr::Look(look, a, b) => call(move |scope| scope.look(look, a, b)),
             Expr::Unary(op, a) => Self::unary(*op, Self::new(a)),
             Expr::Binary(op, parts) => Self::binary(*op, parts, expr.magnitude().is_finite()),
             Expr::If(parts) => {

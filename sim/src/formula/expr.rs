@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::floor;
+use super::{Look, Reading, Sign, floor};
 use crate::content::Side;
 use crate::ids::{ItemId, RegionId, SiteId, StatId, StatusId, TagId, TriggerId};
 
@@ -16,6 +16,7 @@ pub enum Expr {
     Local(usize),
     Distance(Subject, Subject),
     Sees(Subject, Subject),
+    Look(Look, Subject, Subject),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
     /// `and` and `or` become this too.
@@ -43,6 +44,16 @@ pub enum Subject {
     Tile,
     /// Where `self` appeared.
     Post,
+    /// The place that the player must reach.
+    Exit,
+    /// Where the squad last knew the hero to be.
+    LastSeen,
+}
+
+impl Subject {
+    pub fn is_a_tile(self) -> bool {
+        matches!(self, Self::Tile | Self::Post | Self::Exit | Self::LastSeen)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,12 +80,14 @@ pub enum Field {
     Movement,
     AttackLow,
     AttackHigh,
+    Sign(Sign),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Global {
     Round,
     State,
+    Reading(Reading),
     /// How many units the ability in use has caught.
     Caught,
     Trigger(TriggerId),
@@ -89,6 +102,7 @@ pub enum Given {
     Caught,
     Stacks,
     Elapsed,
+    Facing,
 }
 
 /// Some units, as `self` sees them.

@@ -2,12 +2,14 @@
 
 mod closure;
 mod expr;
+mod realtime;
 mod scope;
 pub mod syntax;
 
 use std::fmt;
 
 pub use expr::{Aggregate, Binary, Expr, Field, Given, Global, Group, Subject, Unary};
+pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
 
 use crate::limits::WHOLE_NUMBER;

@@ -1,5 +1,6 @@
 //! What a formula can see while it is worked out.
 
+use super::Look;
 use super::expr::{Aggregate, Field, Given, Global, Group, Subject};
 use crate::battle::{Failure, Mishap};
 use crate::dice::Dice;
@@ -62,6 +63,7 @@ impl<'a> Scope<'a> {
             Global::Round => self.world.state.round.into(),
             Global::State => self.world.region_number() as f64,
             Global::Caught => f64::from(self.world.state.work.bystanders) + 1.0,
+            Global::Reading(reading) => reading.of(self.world),
             Global::Trigger(trigger) => self.world.state.marks.get(Slot::BATTLE, Mark::Trigger(trigger)) as f64,
             Global::Region(region) => self.world.is_occupied(region).into(),
         }
@@ -70,7 +72,7 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     fn unit(&self, subject: Subject) -> Option<Slot> {
         match subject {
-            Subject::Me | Subject::Tile | Subject::Post => Some(self.me),
+            Subject::Me | Subject::Tile | Subject::Post | Subject::Exit | Subject::LastSeen => Some(self.me),
             Subject::Target => Some(self.target),
             Subject::Other => Some(self.other),
             Subject::Maker => self.world.maker(self.me),
@@ -83,6 +85,8 @@ impl<'a> Scope<'a> {
         Some(match subject {
             Subject::Tile => self.tile,
             Subject::Post => self.world.unit(self.me).post,
+            Subject::Exit => self.world.exit()?,
+            Subject::LastSeen => self.world.state.hunt.last_seen,
             _ => self.world.unit(self.unit(subject)?).at,
         })
     }
@@ -95,6 +99,10 @@ impl<'a> Scope<'a> {
 
     pub(super) fn sees(&self, a: Subject, b: Subject) -> bool {
         self.position(a).zip(self.position(b)).is_some_and(|(a, b)| self.world.sees(a, b))
+    }
+
+    pub(super) fn look(&self, look: Look, a: Subject, b: Subject) -> f64 {
+        self.unit(a).zip(self.position(b)).map_or(0.0, |(unit, tile)| look.of(self.world, unit, tile))
     }
 
     /// The entry of a terrain value for the ground under `subject` and the way it moves.
@@ -125,6 +133,7 @@ impl<'a> Scope<'a> {
             Field::Movement => (world.role(slot).movement.0 + 1).into(),
             Field::AttackLow => attack().low.into(),
             Field::AttackHigh => attack().high.into(),
+            Field::Sign(sign) => sign.of(world, slot),
         }
     }
 

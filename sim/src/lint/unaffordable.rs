@@ -22,7 +22,9 @@ pub fn check(content: &Content, pack: &Pack) -> Vec<Fault> {
     };
 
     // A unit that only serves as the start of others may be given its means there.
-    let placed = pack.encounters.values().flat_map(|encounter| encounter.placements.values()).map(|unit| unit.role);
+    let placed = pack.stages().flat_map(|(_, stage)| stage.placements.values()).map(|unit| unit.role);
+    let waves = pack.levels.values().flat_map(|stage| &stage.level).flat_map(|level| &level.waves);
+    let placed = placed.chain(waves.flat_map(|wave| wave.subwaves.iter().flatten()).map(|entrance| entrance.role));
     let fielded: FxHashSet<_> = placed.chain(pack.summons.values().map(|summon| summon.role)).collect();
     let extended = content.units.values().filter_map(|unit| pack.names.units.find(unit.extends.as_ref()?));
     let overridden = pack.roles.iter().filter(|(id, role)| role.kind != *id).map(|(_, role)| role.kind);

@@ -23,8 +23,11 @@ pub fn check(pack: &Pack) -> Vec<Fault> {
         return Vec::new();
     }
     let by_status = pack.statuses.values().flat_map(|status| &status.stats).any(|&(stat, _)| stat == StatId::MOVE);
-    let move_varies = by_status || pack.code.iter().any(|op| matches!(op, Op::Change(StatId::MOVE, _)));
+    // Under the clock a dear tile only takes longer.
+    let move_varies =
+        pack.rules.pace.is_clock || by_status || pack.code.iter().any(|op| matches!(op, Op::Change(StatId::MOVE, _)));
     let ai_varies = pack.statuses.values().any(|status| status.ai.is_some())
+        || pack.encounters.values().any(|encounter| encounter.squad.is_some())
         || pack.code.iter().any(|op| matches!(op, Op::SetAi(_)));
 
     let mut encounters: Vec<_> =

@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::fault::{ContentPath, Fault, Part};
 
 /// The collections whose definitions matter only through others: each with its noun, and the keys that name its ids.
-const PARTS: [(&str, &str, &[&str]); 9] = [
+const PARTS: [(&str, &str, &[&str]); 10] = [
     ("maps", "map", &["map"]),
     ("abilities", "ability", &["ability", "abilities", "attack"]),
     ("sequences", "sequence", &["run"]),
@@ -17,6 +17,7 @@ const PARTS: [(&str, &str, &[&str]); 9] = [
     ("equipment", "equipment", &["equipment"]),
     ("ai", "AI list", &["ai", "list"]),
     ("scripts", "script", &["script"]),
+    ("squads", "squad", &["squad"]),
     ("units", "unit", &["unit", "extends"]),
 ];
 

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Moments, Place};
+use super::{Duel, Level, Moments, Place, Squad};
 use crate::content::Side;
-use crate::grid::Pos;
+use crate::grid::{Bearing, Pos};
 use crate::ids::{AiId, HandlerId, MapId, RoleId, Slot, Table, TagId};
 
 #[derive(Debug, Default)]
@@ -16,6 +16,9 @@ pub struct Encounter {
     pub handlers: Vec<HandlerId>,
     /// The moments in which those handlers take an interest.
     pub listens: Moments,
+    pub level: Option<Box<Level>>,
+    pub duel: Option<Box<Duel>>,
+    pub squad: Option<Box<Squad>>,
     pub(crate) tagged: FxHashMap<TagId, Vec<Slot>>,
 }
 
@@ -34,6 +37,7 @@ pub struct Placement {
     pub at: Pos,
     /// If not empty, the tiles from which its start is drawn.
     pub zone: Vec<Pos>,
+    pub facing: Bearing,
     /// Its own tags and its id, beside those of its role.
     pub tags: Vec<TagId>,
     pub vital: bool,

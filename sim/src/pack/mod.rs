@@ -1,6 +1,8 @@
 //! A compiled pack: checked, with its names resolved to indices. Only this can start a battle.
 
 mod action;
+mod clock;
+mod director;
 mod encounter;
 mod map;
 mod player;
@@ -8,6 +10,8 @@ mod program;
 mod role;
 
 pub use action::{Action, Actions, Phase, Script, Verb};
+pub use clock::{Pace, Sight, Timing};
+pub use director::{Duel, Entrance, Level, Perimeter, Roles, Squad, Stage, Wave};
 pub use encounter::{Arrival, Encounter, Objectives, Placement};
 pub use map::{Map, Place, Region, Terrain};
 pub use player::Player;
@@ -19,8 +23,8 @@ use crate::fault::ContentPath;
 use crate::formula::Formula;
 use crate::grid::Range;
 use crate::ids::{
-    AbilityId, ActionId, AiId, CutsceneId, EncounterId, HandlerId, ItemId, MapId, MovementId, Names, PlayerId, RangeId,
-    RegionId, RoleId, ScriptId, SiteId, StatId, StatusId, SummonId, Table, TagId, TerrainId, TriggerId,
+    AbilityId, ActionId, AiId, CutsceneId, EncounterId, HandlerId, ItemId, LevelId, MapId, MovementId, Names, PlayerId,
+    RangeId, RegionId, RoleId, ScriptId, SiteId, StatId, StatusId, SummonId, Table, TagId, TerrainId, TriggerId,
 };
 
 #[derive(Debug, Default)]
@@ -46,11 +50,28 @@ pub struct Pack {
     /// Every list of effects, end to end.
     pub code: Vec<Op>,
     pub encounters: Table<EncounterId, Encounter>,
+    /// Each is an encounter with a [`Level`].
+    pub levels: Table<LevelId, Encounter>,
     /// First those that are built in.
     pub players: Table<PlayerId, Player>,
     pub sites: Table<SiteId, ContentPath>,
     /// The moments that any event waits for.
     pub moments: Moments,
+}
+
+impl Pack {
+    pub fn stage(&self, stage: impl Into<Stage>) -> &Encounter {
+        match stage.into() {
+            Stage::Encounter(id) => &self.encounters[id],
+            Stage::Level(id) => &self.levels[id],
+        }
+    }
+
+    /// Every encounter, and then every level.
+    pub fn stages(&self) -> impl Iterator<Item = (Stage, &Encounter)> {
+        let encounters = self.encounters.iter().map(|(id, encounter)| (id.into(), encounter));
+        encounters.chain(self.levels.iter().map(|(id, level)| (id.into(), level)))
+    }
 }
 
 /// The ids that the author wrote.
@@ -69,6 +90,7 @@ pub struct PackNames {
     pub scripts: Names<ScriptId>,
     pub units: Names<RoleId>,
     pub encounters: Names<EncounterId>,
+    pub levels: Names<LevelId>,
     pub cutscenes: Names<CutsceneId>,
     pub players: Names<PlayerId>,
     pub tags: Names<TagId>,
@@ -81,6 +103,8 @@ pub struct Rules {
     pub stats: u32,
     pub grid: GridKind,
     pub turn_order: TurnOrder,
+    pub pace: Pace,
+    pub sight: Option<Sight>,
     pub zone_of_control: Option<ZoneOfControl>,
     pub max_generation: u32,
     pub max_steps: u64,
@@ -122,6 +146,7 @@ pub struct Ability {
     pub area: i32,
     pub cost: Cost,
     pub needs_sight: bool,
+    pub timing: Timing,
     /// The statuses that forbid it.
     pub blocked_by: Vec<StatusId>,
     /// For an ability aimed at a tile, the summon that decides which tiles are free.

@@ -52,6 +52,7 @@ pub struct Status {
     pub skips_turn: bool,
     pub ai: Option<AiId>,
     pub turns: Option<Formula>,
+    pub ticks: Option<Formula>,
     pub ends: Option<Formula>,
     pub stacking: Stacking,
     pub max_stacks: i64,

@@ -1,14 +1,20 @@
 //! A battle's state: plain data that can be cloned, hashed and saved.
 
 mod board;
+mod clock;
+mod director;
 mod marks;
+mod sight;
 mod world;
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+pub use clock::{Clock, Pulse, Timed, Timer, WindUp};
+pub use director::{Activity, Alert, Bot, Bout, Duty, Entrants, Hunt, March};
 pub use marks::{Mark, Marks};
+pub use sight::Cone;
 pub use world::World;
 
 use crate::content::{Ending, Side};
@@ -62,6 +68,10 @@ reusable! {
         pub ending: Option<Ending>,
         pub runaway: Option<Runaway>,
         pub outcome: Option<Outcome>,
+        pub clock: Clock,
+        pub march: March,
+        pub hunt: Hunt,
+        pub bout: Option<Bout>,
     }
 }
 
@@ -166,6 +176,8 @@ pub enum Presence {
     #[default]
     Hidden,
     OnBoard,
+    /// Waiting on the map while others duel.
+    Aside,
     Dead,
 }
 
@@ -176,6 +188,8 @@ pub enum Outcome {
     Loss,
     Timeout,
     Runaway,
+    /// A level could not get past a subwave, or its hero could not walk on.
+    Stalled,
 }
 
 /// Why a battle is a runaway.

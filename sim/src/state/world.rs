@@ -10,7 +10,7 @@ use crate::content::Side;
 use crate::dice::SeededDice;
 use crate::formula::{Formula, Group, Scope};
 use crate::grid::{Grid, Pos, Range};
-use crate::ids::{AiId, Id, MovementId, RegionId, RoleId, Slot, StatId, TagId};
+use crate::ids::{AbilityId, AiId, Id, MovementId, RegionId, RoleId, Slot, StatId, TagId};
 use crate::pack::{Encounter, Map, Pack, Placement, Player, Role};
 
 #[derive(Debug)]
@@ -23,6 +23,9 @@ pub struct World<'p> {
     /// How the player's side is played, unless it just follows its lists.
     pub player: Option<&'p Player>,
     pub(crate) board: Board,
+    /// In an encounter with duels, the view that is not in use: the lane or the map.
+    other_view: Option<Box<(&'p Map, Board)>>,
+    pub(super) is_clocked: bool,
     columns: usize,
     pub(crate) failure: Cell<Option<Failure>>,
 }
@@ -35,7 +38,10 @@ impl<'p> World<'p> {
     pub(crate) fn on(map: &'p Map, pack: &'p Pack, encounter: &'p Encounter) -> Self {
         let (grid, columns) = (map.grid, pack.names.stats.len());
         let (state, board) = (State::default(), Board::new(grid));
-        Self { pack, encounter, map, grid, state, player: None, board, columns, failure: Cell::new(None) }
+        let lane = encounter.duel.as_ref().map(|duel| &pack.maps[duel.map]);
+        let other_view = lane.map(|lane| Box::new((lane, Board::new(lane.grid))));
+        let (is_clocked, failure) = (pack.rules.pace.is_clock, Cell::new(None));
+        Self { pack, encounter, map, grid, state, player: None, board, other_view, is_clocked, columns, failure }
     }
 
     /// Changes the state wholesale, and the board to match.
@@ -45,6 +51,11 @@ impl<'p> World<'p> {
             self.board.lift(unit.at, unit.side.camp());
         }
         change(&mut self.state);
+        if let Some(other) = self.other_view.as_mut().filter(|_| self.is_clocked != self.state.bout.is_some()) {
+            std::mem::swap(&mut self.map, &mut other.0);
+            std::mem::swap(&mut self.board, &mut other.1);
+            (self.grid, self.is_clocked) = (self.map.grid, !self.is_clocked);
+        }
         for (index, unit) in self.state.units.iter().enumerate().filter(on_board) {
             self.board.put(unit.at, Slot::new(index), unit.side.camp());
         }
@@ -133,6 +144,11 @@ impl<'p> World<'p> {
             return None;
         }
         self.state.marks.statuses(slot).find_map(|status| self.pack.statuses[status].ai)
+    }
+
+    /// The abilities that a duel lends to all on its lane.
+    pub fn lent_abilities(&self) -> &'p [AbilityId] {
+        self.encounter.duel.as_ref().filter(|_| self.is_clocked).map_or(&[], |duel| &duel.abilities)
     }
 
     pub fn has_tag(&self, slot: Slot, tag: TagId) -> bool {

@@ -1,10 +1,14 @@
 //! Geometry. Nothing else in the engine knows the shape of a tile.
 
+mod bearing;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+
+pub use bearing::Bearing;
 
 use crate::content::GridKind;
 
