@@ -120,7 +120,7 @@ impl SourceLanguage<'_> {
             true if is_bare => Some(1),
             true if same_name(name, "en-US") => Some(2),
             _ if SOURCE_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name)) => Some(3),
-            true if !same_name(name, PSEUDO) => Some(4),
+            true if !same_name(name, PSEUDO) => Some(VARIANT),
             _ => None,
         }
     }
@@ -135,6 +135,9 @@ impl SourceLanguage<'_> {
         code(name).is_some() || same_name(self.0, name)
     }
 }
+
+/// The rank of a regional variant of the source language.
+pub const VARIANT: u8 = 4;
 
 /// The usual tag of a test language.
 pub const PSEUDO: &str = "en-XA";

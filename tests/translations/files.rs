@@ -143,8 +143,10 @@ fn a_failed_export_is_not_a_finished_language() {
 }
 
 #[test]
-fn a_sheet_in_a_code_page_is_refused() {
+fn a_sheet_in_an_unmarked_encoding_is_refused() {
     let folder = Folder::with(&[]);
     folder.write("text.csv", b"keys;en;de\nA;Door;T\xFCr\n");
+    assert_eq!(Report::of(&folder, &[]).codes(), ["bad-encoding"]);
+    folder.write("text.csv", "keys,en,de\nA,Yes,Ja".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     assert_eq!(Report::of(&folder, &[]).codes(), ["bad-encoding"]);
 }

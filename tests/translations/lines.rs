@@ -120,6 +120,13 @@ fn po_files_keyed_by_id_take_their_text_from_the_source_language() {
 }
 
 #[test]
+fn a_variant_of_the_source_language_is_no_template_and_may_copy() {
+    let file = |id: &str, text| po(TWO_FORMS, &format!("msgid \"{id}\"\nmsgstr \"{text}\""));
+    let report = Report::with(&[("en_GB.po", &file("Sword", "Sword")), ("de.po", &file("Axe", "Axt"))]);
+    assert_eq!((report.codes(), report.counts("en_GB", ["identical", "done"])), (vec![], [1, 1]));
+}
+
+#[test]
 fn lines_go_stale_when_their_source_changes() {
     let folder = Folder::with(&[
         ("en.json", r#"{"a": "Heals 25", "b": "Hurts 9", "c": "Same"}"#),

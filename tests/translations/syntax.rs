@@ -80,6 +80,7 @@ fn sound_lines_raise_nothing() {
         ("{{ name }} has {{count, number}}", "{{count}}: {{name}}"),
         ("cache{seen:%d cam:%d}", "кэш{видно:%d кам:%d}"),
         ("$hero pays $8", "$hero платит 8 долларов"),
+        ("ignore [type=] %+d", "ignore [тип=] % +d"),
         ("Costs $5", "Стоит 5 $"),
         ("Press [Enter] or <none>", "Нажми [Ввод] или <нет>"),
         ("a < b, c > d", "b > a"),
@@ -115,6 +116,11 @@ fn another_of_the_games_own_styles_is_only_a_warning() {
         &[],
     );
     assert_eq!(report.diagnostics().map(|fault| &fault["severity"]).collect::<Vec<_>>(), ["warning"]);
+}
+
+#[test]
+fn keys_on_the_keyboard_are_not_tags() {
+    assert_eq!(check(&[("[s]Old[/s]", "[s]Старое[/s]"), ("Ctrl-S", "[Ctrl]+[S]")], &[]).codes(), [""; 0]);
 }
 
 #[test]

@@ -115,6 +115,9 @@ impl Catalog {
 
     fn choose_source(&mut self, source: SourceLanguage) {
         let found = source.find(self.members.iter().map(|member| member.language.as_str()));
+        // gettext's source is in the keys, so `en_GB.po` is a translation like any other.
+        let is_variant = |index: usize| source.rank(&self.members[index].language) == Some(language::VARIANT);
+        let found = found.filter(|&index| !(self.format == Format::Po && is_variant(index)));
         self.source = found.map(|index| self.members.remove(index));
     }
 

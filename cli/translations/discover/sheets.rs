@@ -76,11 +76,19 @@ pub fn document(file: &Arc<Source>, language: &str, is_for_one: bool) -> Result<
 /// Adds the file's catalog if it is a sheet of languages. Returns whether it is instead one language's own file.
 pub fn add(root: &Path, name: &str, path: &Path, source: SourceLanguage, found: &mut Found) -> Result<bool> {
     let names_language = !patterns::readings(name, source).is_empty();
-    let file = match Format::Csv.read(path)? {
+    let read = Format::Csv.read(path)?.and_then(|file| match file.text.find('\0') {
+        Some(at) => {
+            let fault = Diagnostic::error("bad-encoding", file.at(at..at + 1), "the file holds a zero byte");
+            Err(fault.help("save the file as UTF-8".to_owned()))
+        }
+        None => Ok(file),
+    });
+    let file = match read {
         Ok(file) => file,
         Err(fault) => {
             // A header is ASCII, so it can be judged even if the rest cannot be decoded.
-            let matters = fault.code != "bad-encoding" || open(&fault.at.source, source, names_language).is_some();
+            let legible = Source::new(path, fault.at.source.text.replace('\0', ""));
+            let matters = fault.code != "bad-encoding" || open(&legible, source, names_language).is_some();
             found.faults.extend(matters.then_some(fault));
             return Ok(false);
         }

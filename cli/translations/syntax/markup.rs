@@ -42,9 +42,15 @@ fn tag<'a>(rules: &Rules, line: &Scanned<'a>, token: &Token<'a>) -> Option<Tag<'
     let mut tag = Tag { id: identity(line, token), role, argument, written: line.written(token) };
     let is_paired = |id: &str| {
         let mut closers = line.tokens.iter().filter(|other| matches!(other.kind, Kind::Tag { role: Role::Close, .. }));
-        rules.paired_tags.contains(id) || closers.any(|closer| identity(line, closer) == id)
+        // `[S]` is a key on the keyboard, even in a game that has `[s]`.
+        let is_spelt_so = !name.contains(char::is_uppercase) || rules.known_tags.contains(line.written(token));
+        is_spelt_so && rules.paired_tags.contains(id) || closers.any(|closer| identity(line, closer) == id)
     };
-    if role != Role::Open || argument.contains('=') || argument.starts_with('#') || tag.is_among(LAYOUT) {
+    if role != Role::Open
+        || argument.trim_end_matches('=').contains('=')
+        || argument.starts_with('#')
+        || tag.is_among(LAYOUT)
+    {
         return Some(tag);
     }
     // `<color_red>` is closed by `</color>`.

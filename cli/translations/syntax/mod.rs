@@ -141,13 +141,12 @@ impl Rules {
             _ => true,
         };
         let (mut parts, mut at) = (Vec::new(), 0);
-        for span in line.tokens.iter().filter(is_syntax).map(|token| token.span.clone()).chain([text.len()..text.len()])
-        {
-            if span.start > at {
-                parts.push(at..span.start);
-            }
+        for Token { span, .. } in line.tokens.iter().filter(is_syntax) {
+            parts.push(at..span.start);
             at = at.max(span.end);
         }
+        parts.push(at..text.len());
+        parts.retain(|part| !part.is_empty());
         parts
     }
 

@@ -270,7 +270,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// A directive, from just after its `%`. The flag that is a space is left out: "50% damage" is prose.
+/// A directive, from just after its `%`. A lone space is not taken for a flag: "50% damage" is prose.
 fn printf(after: &str, follows_number: bool) -> Found<'_> {
     let position = digits(after);
     let (id, rest) = if let Some(rest) = after[position.len()..].strip_prefix('$') {
@@ -280,6 +280,8 @@ fn printf(after: &str, follows_number: bool) -> Found<'_> {
     } else {
         (Id::Next, after)
     };
+    let is_number = |rest: &&str| rest.starts_with(['+', '.']) && !follows_number;
+    let rest = rest.strip_prefix(' ').filter(is_number).unwrap_or(rest);
     let format = run(rest, |byte| b"-+#,*.".contains(&byte) || byte.is_ascii_digit());
     let size = run(&rest[format.len()..], |byte| b"hlLz".contains(&byte));
     let (&letter, next) = rest.as_bytes()[format.len() + size.len()..].split_first()?;
