@@ -6,7 +6,7 @@ use crate::fault::{ContentPath, Part};
 use crate::pack::Player;
 
 /// Each name, with its `mistakes` and its `look_ahead`.
-const BUILT_IN: [(&str, f64, u32); 3] = [("scripted", 0.0, 0), ("novice", 30.0, 0), ("expert", 0.0, 600)];
+const BUILT_IN: [(&str, f64, u32); 3] = [("scripted", 0.0, 0), ("novice", 20.0, 0), ("expert", 0.0, 500)];
 
 impl Compiler<'_> {
     pub(super) fn players(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::Goal;
+use super::{Goal, cell_costs};
 use super::search::{Search, UNREACHED};
 use crate::ids::{Id, MovementId, RangeId};
 use crate::limits::ROUTE_CACHE_BYTES;
@@ -109,6 +109,6 @@ pub(super) fn offer_goal(world: &World<'_>, search: &mut Search, movement: Movem
 
 /// Searches backward, so a step costs what entering the tile that it leaves would.
 pub(super) fn spread_from_goals(world: &World<'_>, search: &mut Search, movement: MovementId) {
-    let step = |from, to| world.cost(movement, to).and(world.cost(movement, from));
-    search.spread(step, |_, _| ControlFlow::Continue(true));
+    let cost = cell_costs(world, movement);
+    search.spread(|from, to| cost(to).and(cost(from)), |_, _| ControlFlow::Continue(true));
 }

@@ -9,7 +9,7 @@ use super::Goal;
 use super::fields::{offer_goal, spread_from_goals};
 use super::search::{Search, UNREACHED};
 use crate::grid::Pos;
-use crate::ids::{Id, MovementId, RangeId};
+use crate::ids::{Id, MovementId, RangeId, Slot};
 use crate::limits::ROUTE_CACHE_BYTES;
 use crate::state::World;
 
@@ -28,6 +28,7 @@ pub(super) struct Guide {
     search: Search,
     /// By slot, the birth number and tile that the field already covers.
     covered: Vec<Option<(u32, Pos)>>,
+    arrivals_seen: usize,
     is_built: bool,
     /// The tiles searched for want of a good guide. Once they would have paid for one, it is built afresh.
     pub wasted: usize,
@@ -61,18 +62,24 @@ impl Guide {
             self.covered.clear();
             (self.is_built, self.wasted) = (true, 0);
         }
-        if self.is_built {
-            self.covered.resize(world.state.units.len(), None);
-            for slot in world.camp(heading.camp) {
-                let unit = world.unit(slot);
-                if self.covered[slot.index()].replace((unit.birth, unit.at)) != Some((unit.birth, unit.at)) {
-                    let goal = Goal::Near(unit.at, heading.range);
-                    offer_goal(world, &mut self.search, heading.movement, goal, unit.birth.into());
-                }
-            }
-            spread_from_goals(world, &mut self.search, heading.movement);
+        if !self.is_built {
+            return false;
         }
-        self.is_built
+        let arrivals = world.board.arrivals_since(&mut self.arrivals_seen).filter(|_| !self.covered.is_empty());
+        self.covered.resize(world.state.units.len(), None);
+        let mut cover = |slot: Slot| {
+            let unit = world.unit(slot);
+            let is_quarry = unit.side.camp() == heading.camp && world.is_on_board(slot);
+            if is_quarry && self.covered[slot.index()].replace((unit.birth, unit.at)) != Some((unit.birth, unit.at)) {
+                offer_goal(world, &mut self.search, heading.movement, Goal::Near(unit.at, heading.range), unit.birth.into());
+            }
+        };
+        match arrivals {
+            Some(arrivals) => arrivals.for_each(cover),
+            None => world.camp(heading.camp).for_each(&mut cover),
+        }
+        spread_from_goals(world, &mut self.search, heading.movement);
+        true
     }
 
     /// The least walk from `pos`, and the birth number of the first unit that lies or once lay that far away.

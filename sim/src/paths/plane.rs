@@ -43,6 +43,27 @@ impl Plane {
         self.bytes[row + bit / 8] ^= 1 << (bit % 8);
     }
 
+    /// Roughly how many rows of strips `for_each_in_square` reads.
+    #[inline]
+    pub fn cost_of_square(radius: i32) -> usize {
+        (2 * radius as usize + 1) * (radius as usize / 8 + 2)
+    }
+
+    /// Visits its tiles up to `radius` rows and columns from `centre`, and perhaps some a little farther aside.
+    pub fn for_each_in_square(&self, grid: Grid, centre: Pos, radius: i32, mut visit: impl FnMut(Pos)) {
+        let (x, y) = centre.xy();
+        let (top, bottom) = ((y - radius).max(0), (y + radius).min(grid.height - 1));
+        for left in ((x - radius).max(0) & !15..=(x + radius).min(grid.width - 1)).step_by(16) {
+            let rows = self.bytes[self.locate(Pos::new(left, top)).0..].as_chunks().0;
+            for (y, mut row) in (top..=bottom).zip(rows.iter().map(|&row| u16::from_le_bytes(row))) {
+                while row != 0 {
+                    visit(Pos::new(left + row.trailing_zeros() as i32, y));
+                    row &= row - 1;
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn square(&self, corner: Pos) -> Window<4> {
         let (row, shift) = self.locate(corner);

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::Mover;
+use super::{Mover, cell_costs};
 use super::flood::Flood;
 use super::ground::Ground;
 use super::ring::Ring;
@@ -117,7 +117,8 @@ pub(crate) fn is_halted(world: &World<'_>, mover: &Mover, pos: Pos) -> bool {
 pub(super) fn explore(world: &World<'_>, mover: &Mover, search: &mut Search, mut visit: impl FnMut(Pos, u64)) {
     search.reset(world.grid, 0);
     search.offer(mover.from, 0);
-    let step = |_, to| world.cost(mover.movement, to).filter(|_| is_enemy(world, mover, to).is_none());
+    let (cost, board) = (cell_costs(world, mover.movement), &world.board);
+    let step = |_, to| cost(to).filter(|_| board.occupant_of(to).is_none_or(|slot| world.unit(slot).side.camp() == mover.camp));
     search.spread(step, |pos, cost| {
         if cost > mover.points {
             return ControlFlow::Break(());

@@ -1,9 +1,10 @@
 //! Shortest paths over any costs and distances.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 use std::ops::ControlFlow;
 
+use crate::content::GridKind;
 use crate::grid::{Grid, Pos};
 
 pub(super) const UNREACHED: u64 = u64::MAX;
@@ -16,6 +17,7 @@ pub(super) struct Search {
     /// The cells to wipe, unless there are so many that wiping all is quicker.
     touched: Vec<u32>,
     queue: Calendar,
+    batch: Vec<Pos>,
     heap: BinaryHeap<Reverse<(u64, u64, Pos)>>,
     /// The low bits of a label that only break ties.
     tie_bits: u32,
@@ -45,13 +47,12 @@ impl Search {
         &self.labels
     }
 
-    #[inline]
-    fn lower(&mut self, pos: Pos, label: u64) -> bool {
-        let cell = self.grid.cell(pos);
+    #[inline(always)]
+    fn lower(&mut self, cell: usize, label: u64) -> bool {
         let old = self.labels[cell];
         if label < old {
             self.labels[cell] = label;
-            if old == UNREACHED && self.touched.len() < self.labels.len() / 8 {
+            if self.touched.len() < self.labels.len() / 8 {
                 self.touched.push(cell as u32);
             }
         }
@@ -59,35 +60,43 @@ impl Search {
     }
 
     /// Gives a tile this label, if that is lower than its own, for the next `spread` to carry on from.
-    #[inline]
     pub fn offer(&mut self, pos: Pos, label: u64) {
-        if self.lower(pos, label) {
+        if self.lower(self.grid.cell(pos), label) {
             self.queue.push(label >> self.tie_bits, pos);
         }
     }
 
     /// Dijkstra's search from the tiles offered. `visit` gets each tile with its cost, cheapest first, and says
-    /// whether to step onward from it. `step` gives the cost between neighbours, which is at least 1.
-    #[inline]
+    /// whether to step onward from it. `step` gives the cost between neighbouring cells, which is at least 1.
+    #[inline(always)]
     pub fn spread(
         &mut self,
-        step: impl Fn(Pos, Pos) -> Option<u64>,
+        step: impl Fn(usize, usize) -> Option<u64>,
         mut visit: impl FnMut(Pos, u64) -> ControlFlow<(), bool>,
     ) {
-        while let Some((cost, from)) = self.queue.pop() {
-            let label = self.label(from);
-            if label >> self.tie_bits != cost {
-                continue;
-            }
-            self.work += 1;
-            let ControlFlow::Continue(goes_on) = visit(from, cost) else { break };
-            for to in self.grid.neighbours(from).filter(|_| goes_on) {
-                if let Some(step) = step(from, to) {
-                    self.offer(to, label + (step << self.tie_bits));
+        let (grid, tie_bits, mut batch) = (self.grid, self.tie_bits, std::mem::take(&mut self.batch));
+        'days: while let Some(cost) = self.queue.next_day(&mut batch) {
+            self.work += batch.len();
+            for &from in &batch {
+                let (cell, label) = (grid.cell(from), self.labels[grid.cell(from)]);
+                match if label >> tie_bits == cost { visit(from, cost) } else { continue } {
+                    ControlFlow::Break(()) => break 'days,
+                    ControlFlow::Continue(false) => continue,
+                    ControlFlow::Continue(true) => {}
                 }
+                grid.for_each_neighbour(from, #[inline(always)] |to| {
+                    // Most neighbours are settled already, which is cheaper to see than their cost.
+                    if self.labels[grid.cell(to)] > label
+                        && let Some(step) = step(cell, grid.cell(to))
+                        && self.lower(grid.cell(to), label + (step << tie_bits))
+                    {
+                        self.queue.push(cost + step, to);
+                    }
+                });
             }
         }
         self.queue.clear();
+        self.batch = batch;
     }
 
     /// A*: the first of `starts` that has the cheapest walk to a goal, with that walk, if it is at most `limit`.
@@ -108,7 +117,7 @@ impl Search {
         let consider = |search: &mut Self, pos: Pos, label: u64| {
             let Some(rest) = (label < search.label(pos)).then(|| estimate(pos)).flatten() else { return };
             let bound = label.saturating_add(rest.saturating_mul(scale));
-            if bound < limit.saturating_add(1).saturating_mul(scale) && search.lower(pos, label) {
+            if bound < limit.saturating_add(1).saturating_mul(scale) && search.lower(grid.cell(pos), label) {
                 // Among equals, the tile nearest the goal goes first, so that open ground is crossed and not filled.
                 search.heap.push(Reverse((bound, rest, pos)));
             }
@@ -130,6 +139,21 @@ impl Search {
             }
         }
         None
+    }
+}
+
+impl Grid {
+    /// As `neighbours`, but unrolled for the commonest grid.
+    #[inline(always)]
+    fn for_each_neighbour(self, pos: Pos, mut visit: impl FnMut(Pos)) {
+        if self.kind == GridKind::FourWay {
+            visit(pos.offset(0, -1));
+            visit(pos.offset(-1, 0));
+            visit(pos.offset(1, 0));
+            visit(pos.offset(0, 1));
+        } else {
+            self.neighbours(pos).for_each(visit);
+        }
     }
 }
 
@@ -160,7 +184,7 @@ impl Calendar {
         self.today = 0;
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, pos: Pos) {
         if key - self.today < DAYS {
             self.buckets[(key % DAYS) as usize].push(pos);
@@ -170,20 +194,17 @@ impl Calendar {
         }
     }
 
-    #[inline]
-    fn pop(&mut self) -> Option<(u64, Pos)> {
-        loop {
-            if let Some(pos) = self.buckets[(self.today % DAYS) as usize].pop() {
-                return Some((self.today, pos));
-            }
-            self.filled &= !(1 << (self.today % DAYS));
-            let days = self.filled.rotate_right((self.today % DAYS) as u32).trailing_zeros();
-            let near = (self.filled != 0).then(|| self.today + u64::from(days));
-            self.today = near.into_iter().chain(self.later.peek().map(|next| next.0.0)).min()?;
-            while let Some(&Reverse((key, pos))) = self.later.peek().filter(|next| next.0.0 == self.today) {
-                self.later.pop();
-                self.push(key, pos);
-            }
+    /// Moves every tile with the least key into `batch`, and returns that key.
+    fn next_day(&mut self, batch: &mut Vec<Pos>) -> Option<u64> {
+        let days = self.filled.rotate_right((self.today % DAYS) as u32).trailing_zeros();
+        let near = (self.filled != 0).then(|| self.today + u64::from(days));
+        self.today = near.into_iter().chain(self.later.peek().map(|next| next.0.0)).min()?;
+        self.filled &= !(1 << (self.today % DAYS));
+        batch.clear();
+        batch.append(&mut self.buckets[(self.today % DAYS) as usize]);
+        while let Some(next) = self.later.peek_mut().filter(|next| next.0.0 == self.today) {
+            batch.push(PeekMut::pop(next).0.1);
         }
+        Some(self.today)
     }
 }

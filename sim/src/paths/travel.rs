@@ -7,8 +7,8 @@ use super::fields::{NO_WAY, offer_goal, spread_from_goals};
 use super::flood::Glance;
 use super::guide::{Guide, Heading};
 use super::search::UNREACHED;
-use super::{Goal, Mover, Paths};
-use crate::grid::Pos;
+use super::{Goal, Mover, Paths, cell_costs};
+use crate::grid::{Pos, Range};
 use crate::ids::{RangeId, Slot};
 use crate::state::World;
 
@@ -131,16 +131,18 @@ impl Paths {
         let (camp, range) = (mover.camp ^ 1, world.pack.ranges[quarry.range]);
         let heading = Heading { movement: mover.movement, range: quarry.range, camp };
         let (cheapest, dearest) = self.cost_bounds(world, mover.movement);
-        let Some(gap) = world.distance_to_camp(camp, mover.from).map(|nearest| (nearest - range.high).max(0)) else {
-            return;
+        let is_near = |radius: u64| {
+            let (mut any, radius) = (false, radius.min(world.grid.diameter() as u64) as i32);
+            world.for_each_near(camp, mover.from, Range::up_to(radius + range.high), |_| any = true);
+            any
         };
-        if gap as u64 * cheapest > quarry.within {
+        if quarry.within != u64::MAX && !is_near(quarry.within / cheapest) {
             return;
         }
         let work_before = self.search.work;
         let cost = |pos| world.cost(mover.movement, pos);
         // A unit that is walled off from a nearby enemy has wasted enough to show it.
-        let is_worthwhile = |guide: &Guide| gap > NEARBY || guide.wasted > world.grid.cells() / 2;
+        let is_worthwhile = |guide: &Guide| guide.wasted > world.grid.cells() / 2 || !is_near(NEARBY as u64);
         if let Some(guide) = self.guides.get(world, heading, dearest).filter(|guide| is_worthwhile(guide))
             && guide.refresh(world, heading)
         {
@@ -167,12 +169,14 @@ impl Paths {
             }
         }
         let (mut limit, mut unfound) = (quarry.within, world.state.rosters[camp].len());
+        let gap = world.distance_to_camp(camp, mover.from).map_or(0, |nearest| nearest - range.high);
+        let cell_cost = cell_costs(world, mover.movement);
         self.found.clear();
         self.found.grow(world.state.units.len());
         self.search.reset(world.grid, 0);
         self.search.offer(mover.from, 0);
         self.search.spread(
-            |_, to| cost(to),
+            |_, to| cell_cost(to),
             |pos, walk| {
                 if walk > limit || unfound == 0 {
                     return ControlFlow::Break(());
