@@ -1,5 +1,7 @@
 //! Actions that use an ability: choosing its target, and a tile to use it from.
 
+use std::cmp::Reverse;
+
 use super::{Best, Decision, Mind, passes, score};
 use crate::battle::legal::{self, Means};
 use crate::battle::{Aim, Command, Refusal};
@@ -10,6 +12,9 @@ use crate::grid::{Pos, Range};
 use crate::ids::Slot;
 use crate::pack::{Ability, Action};
 use crate::paths::Mover;
+
+/// Beyond this many, targets are looked for on the board and not in the roster.
+const FEW_TARGETS: usize = 64;
 
 impl<W: Watcher> Mind<'_, W> {
     #[inline(always)]
@@ -24,69 +29,108 @@ impl<W: Watcher> Mind<'_, W> {
 
     #[inline(always)]
     fn best_target(&mut self, action: &Action, ability: &Ability) -> Result<(Pos, Aim), Refusal> {
-        let (world, mover) = (self.world, self.mover(action));
-        let camp = legal::camp_aimed_at(mover.camp, ability);
-        let farthest = self.paths.stride(world, &mover) + ability.range.high;
-        let (grid, mut best) = (world.grid, Best::none());
-        for &target in &world.state.rosters[camp] {
-            let at = world.unit(target).at;
-            let distance = grid.distance(mover.from, at);
-            if distance > farthest {
-                continue;
+        let (world, grid, from) = (self.world, self.world.grid, self.mover.from);
+        let targets = &world.state.rosters[legal::camp_aimed_at(self.mover.camp, ability)];
+        let mut ruled_out = None;
+        // Formulas are cheaper than reach, and the favourite among the targets nearby is usually within it.
+        if action.is_plain && !ability.needs_sight && targets.len() <= FEW_TARGETS {
+            let farthest = self.paths.stride(world, &self.mover) + ability.range.high;
+            let (mut best, mut candidates) = (Best::none(), 0);
+            for &target in targets {
+                let distance = grid.distance(from, world.unit(target).at);
+                if distance <= farthest
+                    && let Some(score) = self.judge(action, ability, target, distance)
+                {
+                    best.offer((target, distance), score);
+                    candidates += 1;
+                }
             }
-            self.scope.aim_at(target);
-            if (action.reads_caught || action.can_fail) && !self.prepare_to_judge(action, ability, &mover, target) {
-                continue;
-            }
-            // Formulas are cheaper than reach, so they go first.
-            if let Some(score) = score(action, &mut self.scope, || -f64::from(distance)).filter(|&score| score > best.1)
-                && let Some(to) = self.stand(action, ability, &mover, at, distance)
+            if let Some((target, distance)) = best.0
+                && let Some(to) = self.stand(ability, self.mover, world.unit(target).at, distance)
             {
-                best.offer((to, Aim::Unit(target)), score);
+                return Ok((to, Aim::Unit(target)));
             }
+            if candidates <= 1 && !W::WANTS_REASONS {
+                return Err(Refusal::OutOfRange);
+            }
+            ruled_out = best.0.map(|(target, _)| target);
         }
-        best.0.ok_or_else(|| {
-            if W::WANTS_REASONS { self.why_no_target(action, ability, &mover, camp) } else { Refusal::OutOfRange }
-        })
+        self.best_target_in_reach(action, ability, ruled_out)
     }
 
-    /// Supplies what `where` and `prefer` need, or says that they must not be asked about this target.
     #[inline(never)]
-    fn prepare_to_judge(&mut self, action: &Action, ability: &Ability, mover: &Mover, target: Slot) -> bool {
-        let (world, unit) = (self.world, self.world.unit(target));
+    fn best_target_in_reach(
+        &mut self,
+        action: &Action,
+        ability: &Ability,
+        ruled_out: Option<Slot>,
+    ) -> Result<(Pos, Aim), Refusal> {
+        let (world, mover) = (self.world, self.mover(action));
+        let camp = legal::camp_aimed_at(mover.camp, ability);
+        let nearby = Range::up_to(self.paths.stride(world, &mover) + ability.range.high);
+        let mut best: Option<(f64, Reverse<u32>, Pos, Slot)> = None;
+        world.for_each_near(camp, mover.from, nearby, |target| {
+            let (at, order) = (world.unit(target).at, Reverse(world.unit(target).birth));
+            let distance = world.grid.distance(mover.from, at);
+            let stand = |mind: &mut Self| match distance != 0 && (ability.needs_sight || action.from.is_some()) {
+                true => mind.choosy_stand(action, ability, &mover, target),
+                false => mind.stand(ability, mover, at, distance),
+            };
+            if ruled_out != Some(target)
+                && (!action.can_fail || stand(self).is_some())
+                && let Some(score) = self.judge(action, ability, target, distance)
+                && best.is_none_or(|best| (score, order) > (best.0, best.1))
+                && let Some(to) = stand(self)
+            {
+                best = Some((score, order, to, target));
+            }
+        });
+        best.map(|(.., to, target)| (to, Aim::Unit(target)))
+            .ok_or_else(|| self.why_no_target(action, ability, &mover, camp))
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, action: &Action, ability: &Ability, target: Slot, distance: i32) -> Option<f64> {
+        self.scope.aim_at(target);
         if action.reads_caught {
-            let mut caught = 0;
-            world.for_each_near(unit.side.camp(), unit.at, Range::up_to(ability.area), |_| caught += 1);
-            self.scope.give(Given::Caught, caught.into());
+            self.count_caught(ability, target);
         }
-        !action.can_fail
-            || self.stand(action, ability, mover, unit.at, world.grid.distance(mover.from, unit.at)).is_some()
+        score(action, &mut self.scope, || -f64::from(distance))
+    }
+
+    #[inline(never)]
+    fn count_caught(&mut self, ability: &Ability, target: Slot) {
+        let (unit, mut caught) = (self.world.unit(target), 0);
+        self.world.for_each_near(unit.side.camp(), unit.at, Range::up_to(ability.area), |_| caught += 1);
+        self.scope.give(Given::Caught, caught.into());
     }
 
     fn why_no_target(&mut self, action: &Action, ability: &Ability, mover: &Mover, camp: usize) -> Refusal {
         let mut targets = self.world.camp(camp).map(|target| self.world.unit(target).at);
         let in_range =
             |at| self.paths.reach(self.world, mover).first(|to| legal::covers(self.world, ability, to, at)).is_some();
-        if action.only.is_some() && targets.any(in_range) { Refusal::NonePassed } else { Refusal::OutOfRange }
-    }
-
-    /// The first tile in reach from which the ability can be used on the target in scope, which stands `at`.
-    #[inline(always)]
-    fn stand(&mut self, action: &Action, ability: &Ability, mover: &Mover, at: Pos, distance: i32) -> Option<Pos> {
-        if distance != 0 && (ability.needs_sight || action.from.is_some()) {
-            self.choosy_stand(action, ability, mover, at)
-        } else if ability.range.holds(distance) {
-            Some(mover.from)
-        } else if distance == 0 {
-            // A unit that targets itself stays put.
-            None
+        if W::WANTS_REASONS && action.only.is_some() && targets.any(in_range) {
+            Refusal::NonePassed
         } else {
-            self.paths.stop_near(self.world, mover, at, ability.range_id)
+            Refusal::OutOfRange
         }
     }
 
-    #[inline(never)]
-    fn choosy_stand(&mut self, action: &Action, ability: &Ability, mover: &Mover, at: Pos) -> Option<Pos> {
+    /// The first tile in reach that has the tile `at` in range.
+    #[inline(always)]
+    fn stand(&mut self, ability: &Ability, mover: Mover, at: Pos, distance: i32) -> Option<Pos> {
+        match distance {
+            _ if ability.range.holds(distance) => Some(mover.from),
+            // A unit that targets itself stays put.
+            0 => None,
+            _ => self.paths.stop_near(self.world, &mover, at, ability.range_id),
+        }
+    }
+
+    /// As `stand`, when it takes a line of sight or the action's `from`.
+    fn choosy_stand(&mut self, action: &Action, ability: &Ability, mover: &Mover, target: Slot) -> Option<Pos> {
+        let at = self.world.unit(target).at;
+        self.scope.aim_at(target);
         self.paths.reach(self.world, mover).first(|from| {
             self.scope.tile = from;
             legal::covers(self.world, ability, from, at) && passes(&action.from, &mut self.scope)

@@ -105,13 +105,23 @@ impl<'a, W: Watcher> Mind<'a, W> {
         made.map(|(command, _)| command)
     }
 
+    #[inline(never)]
     fn first_of(&mut self, actions: Actions) -> Decision {
-        actions.ids().find_map(|id| self.attempt(id).ok()).ok_or(Refusal::AllFailed)
+        let listed = self.world.pack.actions.stretch(ActionId(actions.start)..ActionId(actions.end));
+        for (id, action) in actions.ids().zip(listed) {
+            if let Ok(command) = self.try_action(id, action) {
+                return Ok(command);
+            }
+        }
+        Err(Refusal::AllFailed)
+    }
+
+    fn attempt(&mut self, id: ActionId) -> Decision {
+        self.first_of(Actions { start: id.0, end: id.0 + 1 })
     }
 
     #[inline(always)]
-    fn attempt(&mut self, id: ActionId) -> Decision {
-        let action = &self.world.pack.actions[id];
+    fn try_action(&mut self, id: ActionId, action: &'a Action) -> Decision {
         let decision =
             if passes(&action.when, &mut self.scope) { self.carry_out(id, action) } else { Err(Refusal::WhenIsFalse) };
         self.watcher.see(self.world, Event::Tried { unit: self.me, action: id, refusal: decision.err() });

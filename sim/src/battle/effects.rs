@@ -38,7 +38,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Runs a frame that has been taken off the stack, for one step or else until it ends or needs the stack.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run<const ONE_STEP: bool>(&mut self, mut frame: Frame) {
         let pack = self.world.pack;
         loop {
@@ -46,10 +46,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             frame.program.start += 1;
             self.scratch.steps += 1;
             if let Op::Each { group, becomes_me, end } = *op {
-                let body = Program { start: frame.program.start, end };
-                self.start(Program { start: end, ..frame.program }, frame.me, frame.target);
-                self.gather(group, frame.me, frame.target);
-                return self.start_for_each_gathered(body, (!becomes_me).then_some(frame.me));
+                return self.fan_out(frame, group, becomes_me, end);
             }
             self.run_op(op, &mut frame);
             if frame.program.start >= frame.program.end {
@@ -60,6 +57,14 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 return self.world.state.work.frames.push(frame);
             }
         }
+    }
+
+    /// Puts the rest of a frame back on the stack, beneath its code up to `end` for each of the group.
+    #[inline(never)]
+    fn fan_out(&mut self, Frame { program, me, target }: Frame, group: Group, becomes_me: bool, end: u32) {
+        self.start(Program { start: end, ..program }, me, target);
+        self.gather(group, me, target);
+        self.start_for_each_gathered(Program { end, ..program }, (!becomes_me).then_some(me));
     }
 
     #[inline(always)]

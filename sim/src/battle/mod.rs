@@ -132,19 +132,25 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     }
 
     /// Runs until a unit needs a command or the battle is over. It does nothing if one of those holds already.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Result<Next, Box<RunFault>> {
         loop {
-            if let Some(failure) = self.world.failure.get() {
-                return Err(failure.describe(&self.world));
+            let state = &self.world.state;
+            if self.world.failure.get().is_some() | state.outcome.is_some() {
+                return self.ending();
             }
-            if let Some(outcome) = self.world.state.outcome {
-                return Ok(Next::Over(outcome));
-            }
-            if let Some(unit) = self.world.state.active {
+            if let Some(unit) = state.active {
                 return Ok(Next::Turn(unit));
             }
             self.call_next();
+        }
+    }
+
+    #[inline(never)]
+    fn ending(&self) -> Result<Next, Box<RunFault>> {
+        match self.world.failure.get() {
+            Some(failure) => Err(failure.describe(&self.world)),
+            None => Ok(Next::Over(self.world.state.outcome.unwrap_or(Outcome::Timeout))),
         }
     }
 
@@ -160,6 +166,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         })
     }
 
+    #[inline(always)]
     fn follow_list(&mut self, me: Slot, list: AiId) -> Command {
         if self.world.is_clocked() {
             return self.follow_list_on_the_clock(me, list);

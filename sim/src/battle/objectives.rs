@@ -9,9 +9,11 @@ use crate::state::{Outcome, Presence, World};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Ends the battle if it has been decided.
-    #[inline]
+    #[inline(always)]
     pub(super) fn judge(&mut self) {
-        if let Some(outcome) = verdict(&self.world) {
+        if may_be_over(&self.world)
+            && let Some(outcome) = verdict(&self.world)
+        {
             self.end(outcome);
         }
     }
@@ -22,7 +24,17 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 }
 
-#[inline]
+/// A quick test that rules out most turns.
+#[inline(always)]
+fn may_be_over(world: &World<'_>) -> bool {
+    let (state, objectives) = (&world.state, &world.encounter.objectives);
+    let is_routed = |side| state.present[side as usize] == 0;
+    let is_called = (state.broken != [false; 2]) | state.ending.is_some() | state.runaway.is_some();
+    let has_aims = objectives.protect.is_some() | objectives.kill.is_some() | objectives.reach.is_some();
+    is_routed(Side::Player) | is_routed(Side::Enemy) | is_called | has_aims
+}
+
+#[inline(never)]
 fn verdict(world: &World<'_>) -> Option<Outcome> {
     let (state, objectives) = (&world.state, &world.encounter.objectives);
     let is_dead = |&slot: &Slot| world.unit(slot).presence == Presence::Dead;

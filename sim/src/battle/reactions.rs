@@ -98,13 +98,20 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Runs all that is queued, and then buries the units at 0 hp, until nothing is left to do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self) {
-        while self.proceed::<false>(true) {}
+        if !self.world.state.work.is_done() {
+            self.run_to_the_end(true);
+        }
     }
 
     pub(super) fn settle_sparing_the_wounded(&mut self) {
-        while self.proceed::<false>(false) {}
+        self.run_to_the_end(false);
+    }
+
+    #[inline(never)]
+    fn run_to_the_end(&mut self, buries_the_wounded: bool) {
+        while self.proceed::<false>(buries_the_wounded) {}
     }
 
     /// Takes one step of the effects in hand, or returns false if none is left. Exact odds are worked out from this.
@@ -112,23 +119,26 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.proceed::<true>(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn proceed<const ONE_STEP: bool>(&mut self, buries_the_wounded: bool) -> bool {
         if self.scratch.steps > self.world.pack.rules.max_steps {
             self.check_budget();
         }
-        let work = &mut self.world.state.work;
-        if let Some(frame) = work.frames.pop() {
+        if let Some(frame) = self.world.state.work.frames.pop() {
             self.run::<ONE_STEP>(frame);
-            return true;
+            if ONE_STEP || !self.world.state.work.is_done() {
+                return true;
+            }
         }
-        if work.reactions.is_empty() && work.graves.is_empty() && work.wounded.is_empty() {
+        let work = &mut self.world.state.work;
+        if work.is_done() {
             (work.locals[Program::DEALT], work.aim, work.bystanders) = (0, Pos::default(), 0);
             return false;
         }
         self.follow_up(buries_the_wounded)
     }
 
+    #[inline(never)]
     fn follow_up(&mut self, buries_the_wounded: bool) -> bool {
         let work = &mut self.world.state.work;
         if let Some(reaction) = work.reactions.pop_front() {

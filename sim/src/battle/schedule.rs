@@ -8,8 +8,27 @@ use crate::formula::Scope;
 use crate::ids::Slot;
 use crate::state::{Outcome, UnitId};
 
-/// Turns to be sorted. Each is a phase, a value, a birth number and a slot, packed so that the first is the least.
-pub(super) type Order = Vec<(u8, u64, u32, Slot)>;
+/// Turns to be sorted.
+pub(super) type Order = Vec<Turn>;
+
+/// A phase, a value, a birth number and a slot, packed so that the first to act is the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Turn(u128);
+
+impl Turn {
+    const SLOT_BITS: u32 = 28;
+
+    #[inline(always)]
+    fn new(phase: u8, value: f64, UnitId { slot, birth }: UnitId) -> Self {
+        let unit = u64::from(birth) << Self::SLOT_BITS | u64::from(slot.0);
+        Self(u128::from(phase) << 124 | u128::from(descending(value)) << 60 | u128::from(unit))
+    }
+
+    #[inline(always)]
+    fn unit(self) -> UnitId {
+        UnitId { slot: Slot(self.0 as u32 % (1 << Self::SLOT_BITS)), birth: (self.0 >> Self::SLOT_BITS) as u32 }
+    }
+}
 
 /// A key that is less for a higher value.
 #[inline]
@@ -21,7 +40,7 @@ fn descending(value: f64) -> u64 {
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Begins the next turn or, if all have acted, the next round.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_next(&mut self) {
         match self.world.state.waiting.pop() {
             Some(unit) if self.world.is_present(unit) => self.begin_turn(unit),
@@ -55,6 +74,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
+    #[inline(never)]
     fn begin_round(&mut self) {
         if self.open_round() {
             self.order_turns();
@@ -89,20 +109,22 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let (world, order) = (&self.world, &mut self.scratch.order);
         let rule = &world.pack.rules.turn_order;
         order.clear();
-        for &slot in world.state.rosters.iter().flatten() {
-            let unit = world.unit(slot);
-            self.dice.begin(Occasion { purpose: Purpose::Initiative, unit: unit.birth, count: world.state.round });
-            let scope = &mut Scope::new(world, &mut self.dice, slot, slot);
-            let turn = |value| (rule.phase_of[unit.side as usize], descending(value), unit.birth, slot);
-            order.push(turn(rule.by.as_ref().map_or(0.0, |by| by.value(scope))));
-            for (when, by) in &rule.extra_turns {
-                if when.holds(scope) {
-                    order.push(turn(by.value(scope)));
+        let scope = &mut Scope::new(world, &mut self.dice, Slot(0), Slot(0));
+        for roster in &world.state.rosters {
+            for &slot in roster {
+                let (id, phase) = (world.id(slot), rule.phase_of[world.unit(slot).side as usize]);
+                scope.dice.begin(Occasion { purpose: Purpose::Initiative, unit: id.birth, count: world.state.round });
+                scope.speak_of(slot);
+                order.push(Turn::new(phase, rule.by.as_ref().map_or(0.0, |by| by.value(scope)), id));
+                for (when, by) in &rule.extra_turns {
+                    if when.holds(scope) {
+                        order.push(Turn::new(phase, by.value(scope), id));
+                    }
                 }
             }
         }
         order.sort_unstable();
         self.world.state.waiting.clear();
-        self.world.state.waiting.extend(order.iter().rev().map(|&(_, _, birth, slot)| UnitId { slot, birth }));
+        self.world.state.waiting.extend(order.iter().rev().map(|turn| turn.unit()));
     }
 }

@@ -6,7 +6,7 @@ use crate::dice::{Dice, Purpose};
 use crate::event::{Event, Watcher};
 use crate::grid::Range;
 use crate::ids::{AbilityId, ItemId, Slot};
-use crate::pack::Verb;
+use crate::pack::{Ability, Verb};
 use crate::state::{Mark, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
@@ -18,16 +18,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.tell(Event::TurnBegan { unit: id.slot });
         let unit = self.world.unit(id.slot);
         let has_summons = unit.summons[0].get().is_some();
-        if has_summons
-            || unit.is_afflicted
-            || unit.listens.has(Moment::TurnStart)
-            || self.world.role(id.slot).script.is_some()
-        {
+        if has_summons | unit.is_afflicted | unit.listens.has(Moment::TurnStart) {
             self.open_turn(id);
         }
     }
 
     /// All that can happen between the start of a turn and its command.
+    #[inline(never)]
     fn open_turn(&mut self, id: UnitId) {
         let me = id.slot;
         self.roll_for(Purpose::TurnStart, me);
@@ -109,16 +106,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Pays for a deed and queues its effects, without checking that it is legal. [`step`](Self::step) runs them.
-    #[inline]
+    #[inline(always)]
     pub fn begin_deed(&mut self, me: Slot, deed: Deed) {
         let pack = self.world.pack;
         match deed {
             Deed::Wait => {}
             Deed::Use(ability, aim) => self.use_ability(me, ability, None, aim),
-            Deed::Item(item, aim) => {
-                self.world.state.marks.add(me, Mark::Charges(item), -1);
-                self.use_ability(me, pack.items[item].ability, Some(item), aim);
-            }
+            Deed::Item(item, aim) => self.use_item(me, item, aim),
             Deed::Perform(action) => {
                 if let Verb::Perform(program) = pack.actions[action].verb {
                     self.start(program, me, me);
@@ -127,7 +121,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn use_item(&mut self, me: Slot, item: ItemId, aim: Aim) {
+        self.world.state.marks.add(me, Mark::Charges(item), -1);
+        self.use_ability(me, self.world.pack.items[item].ability, Some(item), aim);
+    }
+
+    #[inline(always)]
     fn use_ability(&mut self, me: Slot, id: AbilityId, item: Option<ItemId>, aim: Aim) {
         let ability = &self.world.pack.abilities[id];
         self.tell(Event::Used { unit: me, ability: id, item, aim });
@@ -138,24 +138,26 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 self.start(ability.program, me, me);
             }
             Aim::Unit(target) if ability.area == 0 => self.start(ability.program, me, target),
-            Aim::Unit(target) => {
-                let (world, caught) = (&self.world, &mut self.scratch.slots);
-                let centre = world.unit(target);
-                caught.clear();
-                world
-                    .for_each_near(centre.side.camp(), centre.at, Range::up_to(ability.area), |slot| caught.push(slot));
-                caught.sort_unstable_by_key(|&slot| world.unit(slot).birth);
-                self.world.state.work.bystanders = (caught.len() as u32).saturating_sub(1);
-                self.start_for_each_gathered(ability.program, Some(me));
-            }
+            Aim::Unit(target) => self.start_for_each_caught(ability, me, target),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn start_for_each_caught(&mut self, ability: &Ability, me: Slot, target: Slot) {
+        let (world, caught) = (&self.world, &mut self.scratch.slots);
+        let centre = world.unit(target);
+        caught.clear();
+        world.for_each_near(centre.side.camp(), centre.at, Range::up_to(ability.area), |slot| caught.push(slot));
+        caught.sort_unstable_by_key(|&slot| world.unit(slot).birth);
+        self.world.state.work.bystanders = (caught.len() as u32).saturating_sub(1);
+        self.start_for_each_gathered(ability.program, Some(me));
+    }
+
+    #[inline(always)]
     pub(super) fn end_turn(&mut self, id: UnitId) {
         if self.world.is_present(id) {
             let unit = self.world.unit(id.slot);
-            if unit.is_afflicted || unit.listens.has(Moment::TurnEnd) || unit.terms.is_some() {
+            if unit.is_afflicted | unit.listens.has(Moment::TurnEnd) | unit.terms.is_some() {
                 self.close_turn(id);
             } else {
                 self.world.unit_mut(id.slot).turns += 1;
@@ -167,6 +169,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// All that can happen between a turn's command and its end.
+    #[inline(never)]
     pub(super) fn close_turn(&mut self, id: UnitId) {
         let me = id.slot;
         self.roll_for(Purpose::TurnEnd, me);

@@ -115,6 +115,9 @@ impl<'c> Compiler<'c> {
             detour: action.detour.map(|detour| self.number(detour, 0..=i64::MAX, || path.key("detour")) as u64),
             reads_caught: judges().any(|expr| expr.any(&mut |part| *part == Expr::Given(Given::Caught))),
             can_fail: judges().any(Expr::can_fail),
+            is_plain: action.points.is_none()
+                && action.from.is_none()
+                && !judges().any(|expr| expr.can_fail() || expr.rolls_dice()),
             only,
             prefer,
             path,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::formulas::Context;
 use super::{Compiler, address, rules};
-use crate::content::{self, Equipment, Unit};
+use crate::content::{self, Equipment, Moment, Unit};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::Formula;
 use crate::grid::Range;
@@ -135,7 +135,8 @@ impl<'c> Compiler<'c> {
             Some(attack) => self.pack.abilities[attack].range_id,
             None => self.range_id(Range::ADJACENT),
         };
-        role.listens = self.moments(&role.handlers);
+        // A script's phase changes at the start of a turn.
+        role.listens = self.moments(&role.handlers) | role.script.iter().map(|_| Moment::TurnStart).collect();
         role.needs_outfitting = role.rolls.len() + role.start.len() + role.items.len() + role.statuses.len() > 0;
         role
     }

@@ -1,7 +1,9 @@
 //! Turns an [`Expr`] into closures. Constants and stats are fused into the closure that uses them, which saves
 //! most of the indirect calls.
 
-use super::expr::{Binary, Expr, Field, Subject, Unary};
+use std::sync::Arc;
+
+use super::expr::{Binary, Expr, Field, Global, Subject, Unary};
 use super::{Scope, whole};
 use crate::battle::Mishap;
 use crate::ids::Id;
@@ -12,6 +14,26 @@ pub(super) enum Code {
     Constant(Constant),
     Stat(Stat),
     Call(Call),
+}
+
+/// The operands of sums, which are common enough to be worth fusing in more ways.
+enum Term {
+    Code(Code),
+    Difference(Difference),
+    Roll(Roll),
+    Underfoot(Underfoot),
+}
+
+/// The sum of two stats, either of which may be negated.
+struct Difference(Stat, Stat);
+
+/// `rand` between constants.
+struct Roll(i64, i64);
+
+/// A terrain value under the target.
+struct Underfoot {
+    values: Arc<[f64]>,
+    movements: usize,
 }
 
 pub(super) struct Constant(f64);
@@ -41,6 +63,27 @@ impl Operand for Stat {
     }
 }
 
+impl Operand for Difference {
+    #[inline(always)]
+    fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        self.0.value(scope) + self.1.value(scope)
+    }
+}
+
+impl Operand for Roll {
+    #[inline(always)]
+    fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        scope.dice.rand(self.0, self.1) as f64
+    }
+}
+
+impl Operand for Underfoot {
+    #[inline(always)]
+    fn value(&self, scope: &mut Scope<'_>) -> f64 {
+        self.values[scope.footing(Subject::Target, self.movements)]
+    }
+}
+
 impl Operand for Call {
     #[inline(always)]
     fn value(&self, scope: &mut Scope<'_>) -> f64 {
@@ -56,6 +99,19 @@ macro_rules! fused {
             Code::Constant($first) => fused!([$($rest)*] $body),
             Code::Stat($first) => fused!([$($rest)*] $body),
             Code::Call($first) => fused!([$($rest)*] $body),
+        }
+    };
+}
+
+/// As `fused`, for terms.
+macro_rules! fused_terms {
+    ([] $body:expr) => { $body };
+    ([$first:ident $($rest:ident)*] $body:expr) => {
+        match $first {
+            Term::Code($first) => fused!([$first] fused_terms!([$($rest)*] $body)),
+            Term::Difference($first) => fused_terms!([$($rest)*] $body),
+            Term::Roll($first) => fused_terms!([$($rest)*] $body),
+            Term::Underfoot($first) => fused_terms!([$($rest)*] $body),
         }
     };
 }
@@ -84,9 +140,18 @@ impl Code {
     }
 
     pub(super) fn new(expr: &Expr) -> Self {
+        let term = Term::new(expr);
+        match term {
+            Term::Code(code) => code,
+            _ => fused_terms!([term] call(move |scope| term.value(scope))),
+        }
+    }
+
+    fn unfused(expr: &Expr) -> Self {
         match expr {
             &Expr::Number(number) => Self::Constant(Constant(number)),
             &Expr::Field(subject, ref field) => Self::field(subject, field.clone()),
+            Expr::Global(Global::State) => call(|scope| scope.global(Global::State)),
             &Expr::Global(global) => call(move |scope| scope.global(global)),
             &Expr::Given(given) => call(move |scope| scope.given(given)),
             &Expr::Local(local) => call(move |scope| scope.local(local)),
@@ -96,6 +161,12 @@ impl Code {
             &Expr::Look(look, a, b) => call(move |scope| scope.look(look, a, b)),
             Expr::Unary(op, a) => Self::unary(*op, Self::new(a)),
             Expr::Binary(op, parts) => Self::binary(*op, parts, expr.magnitude().is_finite()),
+            Expr::If(parts)
+                if let [Expr::Chance(ref percent), Expr::Number(yes), Expr::Number(no)] = **parts
+                    && let Some(percent) = percent.constant() =>
+            {
+                call(move |scope| std::hint::select_unpredictable(scope.dice.chance(percent), yes, no))
+            }
             Expr::If(parts) => {
                 let [test, yes, no] = parts.each_ref().map(Self::new);
                 fused!([test yes no] call(move |s| if test.value(s) != 0.0 { yes.value(s) } else { no.value(s) }))
@@ -131,8 +202,8 @@ impl Code {
         match (subject, field) {
             (Subject::Me, Field::Stat(column)) => stat(0, column.index()),
             (Subject::Target, Field::Stat(column)) => stat(1, column.index()),
-            (Subject::Target, Field::Terrain { values, movements }) => {
-                call(move |scope| values[scope.footing(Subject::Target, movements)])
+            (Subject::Me, Field::Trigger(trigger)) => {
+                call(move |scope| scope.field(Subject::Me, &Field::Trigger(trigger)))
             }
             (subject, field) => call(move |scope| scope.field(subject, &field)),
         }
@@ -168,15 +239,36 @@ impl Code {
     }
 
     fn rand(ends: &[Expr; 2]) -> Self {
-        match ends.each_ref().map(Self::new) {
-            [Self::Constant(low), Self::Constant(high)] if low.0 <= high.0 => {
-                let (low, high) = (whole(low.0), whole(high.0));
-                call(move |scope| scope.dice.rand(low, high) as f64)
+        let [low, high] = ends.each_ref().map(Self::new);
+        call(move |scope| match (whole(low.value(scope)), whole(high.value(scope))) {
+            (low, high) if low <= high => scope.dice.rand(low, high) as f64,
+            (low, high) => scope.fail(Mishap::BackwardRange { low, high }),
+        })
+    }
+}
+
+impl Term {
+    fn new(expr: &Expr) -> Self {
+        match *expr {
+            Expr::Rand(ref ends)
+                if let [Expr::Number(low), Expr::Number(high)] = **ends
+                    && low <= high =>
+            {
+                Self::Roll(Roll(whole(low), whole(high)))
             }
-            [low, high] => call(move |scope| match (whole(low.value(scope)), whole(high.value(scope))) {
-                (low, high) if low <= high => scope.dice.rand(low, high) as f64,
-                (low, high) => scope.fail(Mishap::BackwardRange { low, high }),
-            }),
+            Expr::Field(Subject::Target, Field::Terrain { ref values, movements }) => {
+                Self::Underfoot(Underfoot { values: Arc::clone(values), movements })
+            }
+            Expr::Binary(op @ (Binary::Add | Binary::Subtract), ref parts) if expr.magnitude().is_finite() => {
+                let sign = if op == Binary::Add { 1.0 } else { -1.0 };
+                match parts.each_ref().map(Self::new) {
+                    [Self::Code(Code::Stat(a)), Self::Code(Code::Stat(b))] => {
+                        Self::Difference(Difference(a, Stat { factor: sign * b.factor, ..b }))
+                    }
+                    [a, b] => Self::Code(fused_terms!([a b] call(move |scope| a.value(scope) + sign * b.value(scope)))),
+                }
+            }
+            _ => Self::Code(Code::unfused(expr)),
         }
     }
 }

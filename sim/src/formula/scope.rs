@@ -32,6 +32,12 @@ impl<'a> Scope<'a> {
         Self { world, dice, stats, rows, me, target, other: me, tile: Pos::default(), given: [0.0; 2] }
     }
 
+    /// Changes `self`, for a formula that has no target.
+    #[inline]
+    pub fn speak_of(&mut self, me: Slot) {
+        (self.me, self.rows[0]) = (me, self.world.row(me));
+    }
+
     #[inline]
     pub fn aim_at(&mut self, target: Slot) {
         (self.target, self.rows[1]) = (target, self.world.row(target));
@@ -112,6 +118,7 @@ impl<'a> Scope<'a> {
         self.world.map.terrain_at(at).index() * movements + self.world.role(slot).movement.index()
     }
 
+    #[inline]
     pub(super) fn field(&self, subject: Subject, field: &Field) -> f64 {
         let (world, Some(slot), Some(at)) = (self.world, self.unit(subject), self.position(subject)) else {
             return 0.0;

@@ -36,6 +36,8 @@ pub struct Action {
     pub reads_caught: bool,
     /// Whether `where` or `prefer` can fail, and so must not be tried on a target that is out of reach.
     pub can_fail: bool,
+    /// Whether it has no `move` or `from`, and `where` and `prefer` can be asked twice, of any target, to no effect.
+    pub is_plain: bool,
     pub path: ContentPath,
 }
 

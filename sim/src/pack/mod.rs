@@ -166,7 +166,10 @@ impl Side {
     /// The hostility table: sides in one camp are friends, and the two camps are enemies.
     #[inline]
     pub fn camp(self) -> usize {
-        [0, 1, 0][self as usize]
+        match self {
+            Self::Player | Self::Ally => 0,
+            Self::Enemy => 1,
+        }
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Goal, cell_costs};
 use super::search::{Search, UNREACHED};
+use super::{Goal, cell_costs};
 use crate::ids::{Id, MovementId, RangeId};
 use crate::limits::ROUTE_CACHE_BYTES;
 use crate::state::World;

@@ -71,7 +71,13 @@ impl Guide {
             let unit = world.unit(slot);
             let is_quarry = unit.side.camp() == heading.camp && world.is_on_board(slot);
             if is_quarry && self.covered[slot.index()].replace((unit.birth, unit.at)) != Some((unit.birth, unit.at)) {
-                offer_goal(world, &mut self.search, heading.movement, Goal::Near(unit.at, heading.range), unit.birth.into());
+                offer_goal(
+                    world,
+                    &mut self.search,
+                    heading.movement,
+                    Goal::Near(unit.at, heading.range),
+                    unit.birth.into(),
+                );
             }
         };
         match arrivals {

@@ -43,10 +43,10 @@ impl Plane {
         self.bytes[row + bit / 8] ^= 1 << (bit % 8);
     }
 
-    /// Roughly how many rows of strips `for_each_in_square` reads.
+    /// Roughly how many units could be looked at in the time that `for_each_in_square` takes.
     #[inline]
     pub fn cost_of_square(radius: i32) -> usize {
-        (2 * radius as usize + 1) * (radius as usize / 8 + 2)
+        (radius as usize + 1) * (radius as usize / 8 + 2)
     }
 
     /// Visits its tiles up to `radius` rows and columns from `centre`, and perhaps some a little farther aside.

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{Mover, cell_costs};
 use super::flood::Flood;
 use super::ground::Ground;
 use super::ring::Ring;
 use super::search::{Search, UNREACHED};
+use super::{Mover, cell_costs};
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::Slot;
 use crate::state::World;
@@ -118,7 +118,9 @@ pub(super) fn explore(world: &World<'_>, mover: &Mover, search: &mut Search, mut
     search.reset(world.grid, 0);
     search.offer(mover.from, 0);
     let (cost, board) = (cell_costs(world, mover.movement), &world.board);
-    let step = |_, to| cost(to).filter(|_| board.occupant_of(to).is_none_or(|slot| world.unit(slot).side.camp() == mover.camp));
+    let step = |_, to| {
+        cost(to).filter(|_| board.occupant_of(to).is_none_or(|slot| world.unit(slot).side.camp() == mover.camp))
+    };
     search.spread(step, |pos, cost| {
         if cost > mover.points {
             return ControlFlow::Break(());

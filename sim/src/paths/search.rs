@@ -84,15 +84,19 @@ impl Search {
                     ControlFlow::Continue(false) => continue,
                     ControlFlow::Continue(true) => {}
                 }
-                grid.for_each_neighbour(from, #[inline(always)] |to| {
-                    // Most neighbours are settled already, which is cheaper to see than their cost.
-                    if self.labels[grid.cell(to)] > label
-                        && let Some(step) = step(cell, grid.cell(to))
-                        && self.lower(grid.cell(to), label + (step << tie_bits))
-                    {
-                        self.queue.push(cost + step, to);
-                    }
-                });
+                grid.for_each_neighbour(
+                    from,
+                    #[inline(always)]
+                    |to| {
+                        // Most neighbours are settled already, which is cheaper to see than their cost.
+                        if self.labels[grid.cell(to)] > label
+                            && let Some(step) = step(cell, grid.cell(to))
+                            && self.lower(grid.cell(to), label + (step << tie_bits))
+                        {
+                            self.queue.push(cost + step, to);
+                        }
+                    },
+                );
             }
         }
         self.queue.clear();

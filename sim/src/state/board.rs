@@ -37,7 +37,8 @@ impl Board {
     /// The units put on a tile since the count was `seen`, unless that is too long ago. It brings `seen` up to date.
     pub fn arrivals_since(&self, seen: &mut usize) -> Option<impl Iterator<Item = Slot> + use<'_>> {
         let first = std::mem::replace(seen, self.arrived);
-        (self.arrived.wrapping_sub(first) <= RECENT).then(|| (first..self.arrived).map(|count| self.arrivals[count % RECENT]))
+        (self.arrived.wrapping_sub(first) <= RECENT)
+            .then(|| (first..self.arrived).map(|count| self.arrivals[count % RECENT]))
     }
 
     #[inline]

@@ -207,6 +207,13 @@ impl Slot {
     pub const BATTLE: Self = Self(u32::MAX);
 }
 
+impl Work {
+    #[inline(always)]
+    pub fn is_done(&self) -> bool {
+        self.frames.len() | self.reactions.len() | self.wounded.len() | self.graves.len() == 0
+    }
+}
+
 impl State {
     /// Back to before any unit was placed, keeping the buffers.
     pub(crate) fn clear(&mut self, locals: usize) {

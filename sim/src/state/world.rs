@@ -12,6 +12,7 @@ use crate::formula::{Formula, Group, Scope};
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::{AbilityId, AiId, Id, MovementId, RegionId, RoleId, Slot, StatId, TagId};
 use crate::pack::{Encounter, Map, Pack, Placement, Player, Role};
+use crate::paths::Plane;
 
 #[derive(Debug)]
 pub struct World<'p> {
@@ -205,14 +206,28 @@ impl<'p> World<'p> {
 
     /// Visits the units of a camp within `range` of `centre`, in no set order.
     #[inline]
-    pub(crate) fn for_each_near(&self, camp: usize, centre: Pos, range: Range, visit: impl FnMut(Slot)) {
-        // Looking at the tiles only pays in a crowd.
-        if self.state.rosters[camp].len() > 8 * (range.high as usize + 1).pow(2) {
-            let occupants = self.grid.ring(centre, range).filter_map(|pos| self.occupant(pos));
-            occupants.filter(|&slot| self.unit(slot).side.camp() == camp).for_each(visit);
-        } else {
-            self.camp(camp).filter(|&slot| range.holds(self.grid.distance(centre, self.unit(slot).at))).for_each(visit);
+    pub(crate) fn for_each_near(&self, camp: usize, centre: Pos, range: Range, mut visit: impl FnMut(Slot)) {
+        let (grid, roster) = (self.grid, &self.state.rosters[camp]);
+        let is_near = |pos| range.holds(grid.distance(centre, pos));
+        // Looking at the board only pays in a crowd.
+        if roster.len() > Plane::cost_of_square(range.high).max(24) {
+            return self.for_each_on_board_near(camp, centre, range, &mut visit);
         }
+        for &slot in roster {
+            if is_near(self.unit(slot).at) && self.is_on_board(slot) {
+                visit(slot);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn for_each_on_board_near(&self, camp: usize, centre: Pos, range: Range, visit: &mut dyn FnMut(Slot)) {
+        self.board.camps[camp].for_each_in_square(self.grid, centre, range.high, |pos| {
+            self.occupant(pos)
+                .filter(|_| range.holds(self.grid.distance(centre, pos)))
+                .into_iter()
+                .for_each(&mut *visit);
+        });
     }
 
     /// The distance from `pos` to the nearest unit of a camp.
@@ -273,10 +288,12 @@ impl<'p> World<'p> {
     }
 
     /// Whether a formula that rolls no dice holds of a unit.
+    #[inline(never)]
     pub(crate) fn holds_of(&self, formula: &Formula, slot: Slot) -> bool {
         formula.holds(&mut Scope::new(self, &mut SeededDice::from(0), slot, slot))
     }
 
+    #[inline(always)]
     pub(crate) fn heeds_zones(&self, slot: Slot) -> bool {
         let zones = self.pack.rules.zone_of_control.as_ref();
         zones.is_some_and(|zones| zones.ignores.as_ref().is_none_or(|ignores| !self.holds_of(ignores, slot)))
