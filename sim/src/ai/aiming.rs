@@ -78,6 +78,7 @@ impl<W: Watcher> Mind<'_, W> {
             };
             if ruled_out != Some(target)
                 && (!action.can_fail || stand(self).is_some())
+                && (!action.reads_spent || stand(self).inspect(|&to| self.count_spent(&mover, to)).is_some())
                 && let Some(score) = self.judge(action, ability, target, distance)
                 && best.is_none_or(|best| (score, order) > (best.0, best.1))
                 && let Some(to) = stand(self)
@@ -103,6 +104,14 @@ impl<W: Watcher> Mind<'_, W> {
         let (unit, mut caught) = (self.world.unit(target), 0);
         self.world.for_each_near(unit.side.camp(), unit.at, Range::up_to(ability.area), |_| caught += 1);
         self.scope.give(Given::Caught, caught.into());
+    }
+
+    fn count_spent(&mut self, mover: &Mover, to: Pos) {
+        self.paths.reach(self.world, mover).for_each(|stop, cost| {
+            if stop == to {
+                self.scope.give(Given::Spent, cost as f64);
+            }
+        });
     }
 
     fn why_no_target(&mut self, action: &Action, ability: &Ability, mover: &Mover, camp: usize) -> Refusal {

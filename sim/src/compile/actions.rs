@@ -106,6 +106,7 @@ impl<'c> Compiler<'c> {
         let only = self.optional_formula(&action.only, &path, "where", choosing);
         let prefer = self.optional_formula(&action.prefer, &path, "prefer", choosing);
         let judges = || only.iter().chain(&prefer).map(|formula| &formula.expr);
+        let reads = |given| judges().any(|expr| expr.any(&mut |part| *part == Expr::Given(given)));
         Action {
             verb: verb.unwrap_or(Verb::EndTurn),
             when: self.optional_formula(&action.when, &path, "when", Context::ME),
@@ -113,10 +114,12 @@ impl<'c> Compiler<'c> {
             from: self.optional_formula(&action.from, &path, "from", Context { has_tile: true, ..Context::PAIR }),
             weight: self.optional_formula(&action.weight, &path, "weight", Context::ME),
             detour: action.detour.map(|detour| self.number(detour, 0..=i64::MAX, || path.key("detour")) as u64),
-            reads_caught: judges().any(|expr| expr.any(&mut |part| *part == Expr::Given(Given::Caught))),
+            reads_caught: reads(Given::Caught),
+            reads_spent: reads(Given::Spent),
             can_fail: judges().any(Expr::can_fail),
             is_plain: action.points.is_none()
                 && action.from.is_none()
+                && !reads(Given::Spent)
                 && !judges().any(|expr| expr.can_fail() || expr.rolls_dice()),
             only,
             prefer,
@@ -126,13 +129,17 @@ impl<'c> Compiler<'c> {
 
     /// What `where` and `prefer` can see.
     fn choosing_context(&self, verb: &Verb) -> Context<'c> {
+        let at_units = Context { given: &[Given::Caught, Given::Spent], ..Context::PAIR };
         let aiming = |id: AbilityId| {
             let ability = self.content.abilities.get_index(id.index()).map(|(_, ability)| ability);
             let is_for_tiles = ability.is_some_and(|ability| ability.target == Targets::Empty);
-            Context { ability, given: &[Given::Caught], ..if is_for_tiles { Context::TILE } else { Context::PAIR } }
+            Context {
+                ability,
+                ..if is_for_tiles { Context { given: &[Given::Caught], ..Context::TILE } } else { at_units }
+            }
         };
         match *verb {
-            Verb::Attack => Context { given: &[Given::Caught], ..Context::PAIR },
+            Verb::Attack => at_units,
             Verb::Use(ability) => aiming(ability),
             Verb::Item(item) => aiming(self.pack.items[item].ability),
             Verb::Approach { .. } => Context { given: &[Given::Walk], ..Context::PAIR },

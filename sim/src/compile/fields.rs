@@ -12,9 +12,14 @@ use crate::formula::{Expr, Field, Given, Global, Subject};
 use crate::ids::{Id, Names, RegionId, TagId, TriggerId};
 use crate::pack::PackNames;
 
-const GIVEN: [(&str, Given, &str); 4] = [
+const GIVEN: [(&str, Given, &str); 5] = [
     ("walk", Given::Walk, "only `where` and `prefer` of `approach`, `go`, `hold` and `patrol` have it"),
-    ("caught", Given::Caught, "only an ability, and `where` and `prefer` of an action that uses one, have it"),
+    (
+        "caught",
+        Given::Caught,
+        "only `where` and `prefer` of `attack`, `use` and `item` have it; effects read `targets`",
+    ),
+    ("spent", Given::Spent, "only `where` and `prefer` of `attack`, `use` and `item` on a unit have it"),
     ("stacks", Given::Stacks, "only a status's own formulas have it; elsewhere, read `self.statuses.NAME`"),
     ("elapsed", Given::Elapsed, "only a status's own formulas have it"),
 ];
@@ -68,10 +73,6 @@ impl<'c> Resolver<'_, 'c> {
         if let Some(source) = rules.formulas.get(name.text) {
             return self.inline(rules::path("formulas").key(name.text), source, name.span.clone(), context);
         }
-        let is_aimed_at_units = context.ability.is_some_and(|ability| ability.target != Targets::Empty);
-        if name.text == "caught" && is_aimed_at_units && !context.given.contains(&Given::Caught) {
-            return Expr::Global(Global::Caught);
-        }
         if let Some(&(_, given, why)) = GIVEN.iter().find(|given| given.0 == name.text) {
             return if context.given.contains(&given) { Expr::Given(given) } else { self.unavailable(name, why) };
         }
@@ -81,6 +82,11 @@ impl<'c> Resolver<'_, 'c> {
         match (name.text, context.me, context.target, context.has_tile) {
             ("round", ..) => Expr::Global(Global::Round),
             ("state", ..) => Expr::Global(Global::State),
+            ("targets", ..) if context.given.contains(&Given::Caught) => Expr::Given(Given::Caught),
+            ("targets", ..) if context.ability.is_some_and(|ability| ability.target != Targets::Empty) => {
+                Expr::Global(Global::Targets)
+            }
+            ("targets", ..) => self.unavailable(name, "no ability is being used on a unit"),
             ("countering", ..) => Expr::Number(context.is_countering.into()),
             ("distance", _, Some(target), true) => Expr::Distance(Subject::Tile, target),
             ("distance", Some(me), Some(target), _) => Expr::Distance(me, target),
@@ -97,7 +103,7 @@ impl<'c> Resolver<'_, 'c> {
             _ => {
                 let named = rules.constants.keys().chain(rules.formulas.keys()).map(String::as_str);
                 let built_in =
-                    ["round", "state", "distance", "walk", "caught", "countering", "tick", "cycle", "wave", "duel"]
+                    ["round", "state", "distance", "walk", "caught", "spent", "targets", "countering", "tick", "cycle", "wave", "duel"]
                         .into_iter();
                 self.unknown("name", name, named.chain(built_in).chain(locals.clone()))
             }

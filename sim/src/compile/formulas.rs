@@ -30,6 +30,8 @@ pub(super) const RESERVED_NAMES: &[&str] = &[
     "elapsed",
     "dealt",
     "countering",
+    "targets",
+    "spent",
     "and",
     "or",
     "not",
@@ -95,7 +97,7 @@ impl Context<'_> {
     pub const TRIAL: Self = Self {
         has_tile: true,
         is_trial: true,
-        given: &[Given::Walk, Given::Caught, Given::Stacks, Given::Elapsed],
+        given: &[Given::Walk, Given::Caught, Given::Stacks, Given::Elapsed, Given::Spent],
         ..Self::PAIR
     };
 }

@@ -89,7 +89,7 @@ pub enum Global {
     State,
     Reading(Reading),
     /// How many units the ability in use has caught.
-    Caught,
+    Targets,
     Trigger(TriggerId),
     /// Whether a player unit stands in the region, or has latched it.
     Region(RegionId),
@@ -102,6 +102,7 @@ pub enum Given {
     Caught,
     Stacks,
     Elapsed,
+    Spent,
     Facing,
 }
 

@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
         match global {
             Global::Round => self.world.state.round.into(),
             Global::State => self.world.region_number() as f64,
-            Global::Caught => f64::from(self.world.state.work.bystanders) + 1.0,
+            Global::Targets => f64::from(self.world.state.work.bystanders) + 1.0,
             Global::Reading(reading) => reading.of(self.world),
             Global::Trigger(trigger) => self.world.state.marks.get(Slot::BATTLE, Mark::Trigger(trigger)) as f64,
             Global::Region(region) => self.world.is_occupied(region).into(),

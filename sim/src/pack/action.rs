@@ -34,6 +34,8 @@ pub struct Action {
     pub detour: Option<u64>,
     /// Whether `where` or `prefer` reads `caught`, which takes work to count.
     pub reads_caught: bool,
+    /// Whether they read `spent`, so that the tile to stand on must be found first.
+    pub reads_spent: bool,
     /// Whether `where` or `prefer` can fail, and so must not be tried on a target that is out of reach.
     pub can_fail: bool,
     /// Whether it has no `move` or `from`, and `where` and `prefer` can be asked twice, of any target, to no effect.
