@@ -14,6 +14,7 @@ use tiltyard_sim::state::World;
 use unicode_width::UnicodeWidthChar;
 
 pub use self::ranges::Ranges;
+use crate::table::printable;
 
 /// A side of the map up to this long is drawn whole.
 const WHOLE_SIDE: i32 = 28;
@@ -142,7 +143,8 @@ impl<'w> Board<'w> {
         }
         let tiles = rows.clone().flat_map(|y| columns.clone().map(move |x| Pos::new(x, y)));
         let seen = std::collections::BTreeSet::from_iter(tiles.map(|pos| world.map.terrain_at(pos)));
-        let entry = |&id| format!("{} {}", face(world.pack.terrain[id].symbol), &world.pack.names.terrain[id]);
+        let entry =
+            |&id| format!("{} {}", face(world.pack.terrain[id].symbol), printable(&world.pack.names.terrain[id]));
         writeln!(out, "{}", Vec::from_iter(seen.iter().map(entry)).join("  "))?;
         let (width, height) = (world.grid.width, world.grid.height);
         if columns.count() as i32 != width || rows.count() as i32 != height {
@@ -156,13 +158,18 @@ impl<'w> Board<'w> {
         let ([columns, rows], world) = (self.window(), self.world);
         let is_in_view = |at: Pos| columns.contains(&at.x.into()) && rows.contains(&at.y.into());
         let units = Vec::from_iter(world.everyone().filter(|&unit| is_in_view(world.unit(unit).at)));
-        let width = units.iter().map(|&unit| world.label(unit).chars().count()).max().unwrap_or(0);
+        let width = units.iter().map(|&unit| printable(&world.label(unit)).chars().count()).max().unwrap_or(0);
         for unit in units {
             let (style, at) = (side_style(world.unit(unit).side), world.unit(unit).at.to_string());
             let (mark, hp) = (self.mark(unit), world.stat(unit, StatId::HP));
-            write!(out, "{style}{mark}{style:#} {:width$}  {at:8}  {hp}/{} hp", world.label(unit), world.max_hp(unit))?;
+            write!(
+                out,
+                "{style}{mark}{style:#} {:width$}  {at:8}  {hp}/{} hp",
+                printable(&world.label(unit)),
+                world.max_hp(unit)
+            )?;
             for status in world.state.marks.statuses(unit) {
-                write!(out, ", {}", &world.pack.names.statuses[status])?;
+                write!(out, ", {}", printable(&world.pack.names.statuses[status]))?;
             }
             writeln!(out)?;
         }

@@ -45,7 +45,7 @@ pub struct Args {
     runs: u64,
 
     /// The seed for samples and, with --from, for whatever the encounter rolls as it starts
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
     /// Text for people, or JSON

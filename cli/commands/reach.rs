@@ -39,7 +39,7 @@ pub struct Args {
     to: Option<Pos>,
 
     /// The seed for starting tiles and stats that are rolled
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
     /// Text for people, or JSON

@@ -11,9 +11,9 @@ use tiltyard_sim::content::Targets;
 use tiltyard_sim::ids::{EncounterId, Id, RoleId};
 use tiltyard_sim::odds::{Effort, OddsError};
 
-use super::percent;
 use super::setting::{Entrant, Setting, can_stand};
 use crate::pack::Loaded;
+use crate::table::{Table, percent};
 
 /// The most units in a matrix.
 const UNITS: usize = 500;
@@ -85,21 +85,14 @@ impl Matrix {
         let cells =
             FxHashMap::from_iter(self.pairs.iter().map(|pair| ((&*pair.attacker, &*pair.defender), text(pair))));
         let heading = |&(index, id): &(usize, &str)| if is_numbered { format!("{}", index + 1) } else { id.to_owned() };
-        let mut table = vec![Vec::from_iter([String::new()].into_iter().chain(columns.iter().map(heading)))];
+        let mut table = Table::new([String::new()].into_iter().chain(columns.iter().map(heading)));
         for (index, &id) in all.iter().enumerate().filter(|(_, id)| is_numbered || attackers.contains(*id)) {
             let name = if is_numbered { format!("{:>3} {id}", index + 1) } else { id.to_owned() };
             let cell = |&(_, column): &(usize, &str)| cells.get(&(id, column)).map_or("-", String::as_str).to_owned();
-            table.push([name].into_iter().chain(columns.iter().map(cell)).collect());
+            table.row([name].into_iter().chain(columns.iter().map(cell)));
         }
-        let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let widths = Vec::from_iter((0..=columns.len()).map(width));
         writeln!(out, "\n{title}")?;
-        for row in &table {
-            write!(out, "{:1$}", row[0], widths[0])?;
-            row.iter().zip(&widths).skip(1).try_for_each(|(cell, width)| write!(out, "  {cell:>width$}"))?;
-            writeln!(out)?;
-        }
-        Ok(())
+        table.write(out)
     }
 }
 

@@ -9,7 +9,7 @@ use tiltyard_sim::Pack;
 use tiltyard_sim::ids::{AbilityId, TerrainId};
 use tiltyard_sim::odds::{Fate, Odds};
 
-use super::percent;
+use crate::table::{count, percent, printable};
 
 /// A chart with more values than this groups them.
 const CHART_ROWS: usize = 16;
@@ -72,14 +72,18 @@ impl Report {
 
     /// It has colour codes, so write it through `anstream`.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let (attacker, defender) = (&self.attacker.id, &self.defender.id);
-        writeln!(out, "{attacker} uses {} on {defender} at distance {}.", self.ability, self.distance)?;
+        let (attacker, defender) = (printable(&self.attacker.id), printable(&self.defender.id));
+        writeln!(out, "{attacker} uses {} on {defender} at distance {}.", printable(&self.ability), self.distance)?;
         match self.samples {
             None => writeln!(out, "These odds are exact.")?,
             Some(samples) => {
                 // The widest that a 95% interval gets, which is for a chance of one half.
                 let margin = percent((0.98 / (samples as f64).sqrt()).min(1.0));
-                writeln!(out, "It is too large to count, so these odds are from {samples} samples, good to {margin}.")?;
+                writeln!(
+                    out,
+                    "It is too large to count, so these odds are from {} samples, good to {margin}.",
+                    count(samples)
+                )?;
             }
         }
         if self.runaway > 0.0 {
@@ -97,14 +101,16 @@ impl Report {
 impl Unit {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let (bold, before) = (Style::new().bold(), (self.hp_before * 10.0).round() / 10.0);
-        write!(out, "\n{bold}{}{bold:#} ({before} hp, on {}): ", self.id, self.terrain)?;
+        write!(out, "\n{bold}{}{bold:#} ({before} hp, on {}): ", printable(&self.id), printable(&self.terrain))?;
         let is_untouched = matches!(self.hp[..], [(hp, _)] if hp as f64 == before);
         if is_untouched {
             write!(out, "unharmed")?;
         } else {
             write!(out, "dies {}, {:.1} hp left on average", percent(self.dies), self.mean_hp)?;
         }
-        self.statuses.iter().try_for_each(|(status, &chance)| write!(out, ", {status} {}", percent(chance)))?;
+        self.statuses
+            .iter()
+            .try_for_each(|(status, &chance)| write!(out, ", {} {}", printable(status), percent(chance)))?;
         writeln!(out)?;
         let rows = if is_untouched { Vec::new() } else { rows(&self.hp) };
         let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
@@ -112,7 +118,7 @@ impl Unit {
         for (index, (label, chance)) in rows.iter().enumerate() {
             let is_death = self.dies > 0.0 && index + 1 == rows.len();
             let style = (if is_death { AnsiColor::Red } else { AnsiColor::Blue }).on_default();
-            write!(out, "  {label:>width$} {:>6}", percent(*chance))?;
+            write!(out, "  {label:>width$} {:>7}", percent(*chance))?;
             match (chance / tallest * BAR_WIDTH).round() as usize {
                 0 => writeln!(out),
                 length => writeln!(out, " {style}{}{style:#}", "█".repeat(length)),

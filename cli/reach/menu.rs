@@ -9,6 +9,8 @@ use tiltyard_sim::grid::Pos;
 use tiltyard_sim::ids::Slot;
 use tiltyard_sim::state::World;
 
+use crate::table::printable;
+
 /// The most targets that one line of text lists.
 const LISTED: usize = 12;
 
@@ -67,14 +69,14 @@ impl Menu {
         for Entry { choice, targets } in &self.0 {
             match choice {
                 Choice::Attack(_) => write!(out, "  Attack"),
-                Choice::Use(id) => write!(out, "  Use {id}"),
-                Choice::Item(id) => write!(out, "  Item {id}"),
+                Choice::Use(id) => write!(out, "  Use {}", printable(id)),
+                Choice::Item(id) => write!(out, "  Item {}", printable(id)),
                 Choice::Wait => write!(out, "  Wait"),
             }?;
             for (index, target) in targets.iter().take(LISTED).enumerate() {
                 let separator = if index == 0 { ": " } else { ", " };
                 match target {
-                    Target::Unit(label) => write!(out, "{separator}{label}"),
+                    Target::Unit(label) => write!(out, "{separator}{}", printable(label)),
                     Target::Tile(tile) => write!(out, "{separator}{tile}"),
                 }?;
             }

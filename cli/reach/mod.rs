@@ -13,6 +13,7 @@ use tiltyard_sim::{Battle, Deed};
 
 pub use self::menu::Menu;
 use crate::board::{Board, Ranges, Tint};
+use crate::table::printable;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -78,17 +79,10 @@ impl Report {
     pub fn write(&self, out: &mut impl Write, battle: &Battle<'_>) -> io::Result<()> {
         let (world, path) = (battle.world(), self.to.iter().flat_map(|to| &to.path).copied());
         let board = Board::new(world, self.at).with_ranges(&self.ranges).tint(Tint::Path, path);
-        write!(
-            out,
-            "{} ({}) at {} in {}: move {}",
-            self.unit,
-            board.mark(self.slot),
-            self.at,
-            self.encounter,
-            self.points
-        )?;
+        let (unit, encounter) = (printable(&self.unit), printable(&self.encounter));
+        write!(out, "{unit} ({}) at {} in {encounter}: move {}", board.mark(self.slot), self.at, self.points)?;
         let ability = self.ability.as_ref().and_then(|name| Some((name, world.pack.names.abilities.find(name)?)));
-        match ability.map(|(name, id)| (name, world.pack.abilities[id].range)) {
+        match ability.map(|(name, id)| (printable(name), world.pack.abilities[id].range)) {
             Some((name, range)) if range.low == range.high => writeln!(out, ", {name} at range {}\n", range.low),
             Some((name, range)) => writeln!(out, ", {name} at range {} to {}\n", range.low, range.high),
             None => writeln!(out, ", no attack\n"),
@@ -100,7 +94,7 @@ impl Report {
         board.write_units(out)?;
         writeln!(out, "\n{}", if self.targets.is_empty() { "It has no target in this turn." } else { "Targets:" })?;
         for target in &self.targets {
-            writeln!(out, "  {} {}, from {}", board.mark(target.slot), target.unit, target.from)?;
+            writeln!(out, "  {} {}, from {}", board.mark(target.slot), printable(&target.unit), target.from)?;
         }
         if let Some(to) = &self.to {
             let path = Vec::from_iter(to.path.iter().map(Pos::to_string)).join(" > ");
