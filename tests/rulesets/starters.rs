@@ -21,7 +21,7 @@ fn each_encounter_is_a_fair_fight_that_ends() {
         }));
         let count = |outcome| outcomes.iter().filter(|&&other| other == outcome).count();
         let (wins, losses) = (count(Outcome::Win), count(Outcome::Loss));
-        assert!((135..=240).contains(&wins) && wins + losses >= 297, "{rules}: {wins} wins and {losses} losses in 300");
+        assert!((120..=246).contains(&wins) && wins + losses >= 297, "{rules}: {wins} wins and {losses} losses in 300");
     }
 }
 

@@ -102,9 +102,21 @@ impl<'c> Resolver<'_, 'c> {
             _ if context.is_trial && context.has_locals => Expr::Number(1.0),
             _ => {
                 let named = rules.constants.keys().chain(rules.formulas.keys()).map(String::as_str);
-                let built_in =
-                    ["round", "state", "distance", "walk", "caught", "spent", "targets", "countering", "tick", "cycle", "wave", "duel"]
-                        .into_iter();
+                let built_in = [
+                    "round",
+                    "state",
+                    "distance",
+                    "walk",
+                    "caught",
+                    "spent",
+                    "targets",
+                    "countering",
+                    "tick",
+                    "cycle",
+                    "wave",
+                    "duel",
+                ]
+                .into_iter();
                 self.unknown("name", name, named.chain(built_in).chain(locals.clone()))
             }
         }

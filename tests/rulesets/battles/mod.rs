@@ -109,13 +109,7 @@ fn the_battle_against_the_two_turn_boss_plays() {
     let seen = play(&given, &pack, 100);
     assert_eq!(Vec::from_iter(&seen.acted_twice), ["enemy_0"]);
     assert_eq!(Vec::from_iter(&seen.late_arrivals), ["enemy_4", "enemy_5", "enemy_6", "enemy_7"]);
-    for (unit, ability) in [
-        ("enemy_0", "demon-1"),
-        ("enemy_1", "aura"),
-        ("enemy_10", "freeze-4"),
-        
-        ("Kazin", "blaze"),
-    ] {
+    for (unit, ability) in [("enemy_0", "demon-1"), ("enemy_1", "aura"), ("enemy_10", "freeze-4"), ("Kazin", "blaze")] {
         assert!(has_used(&seen, unit, ability), "{unit} never used {ability}");
     }
     assert!(seen.used.iter().any(|used| used.0.starts_with("enemy") && used.1 == "muddle-2"));
