@@ -52,8 +52,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             if frame.program.start >= frame.program.end {
                 return;
             }
-            // A loop must come back to where the step budget is watched.
-            if ONE_STEP || matches!(op, Op::Jump(_)) {
+            // A long loop must come back to where the step budget is watched.
+            if ONE_STEP || (matches!(op, Op::Jump(_)) && self.scratch.steps > pack.rules.max_steps) {
                 return self.world.state.work.frames.push(frame);
             }
         }

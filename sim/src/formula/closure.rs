@@ -152,6 +152,7 @@ impl Code {
             &Expr::Number(number) => Self::Constant(Constant(number)),
             &Expr::Field(subject, ref field) => Self::field(subject, field.clone()),
             Expr::Global(Global::State) => call(|scope| scope.global(Global::State)),
+            Expr::Global(Global::Round) => call(|scope| scope.global(Global::Round)),
             &Expr::Global(global) => call(move |scope| scope.global(global)),
             &Expr::Given(given) => call(move |scope| scope.given(given)),
             &Expr::Local(local) => call(move |scope| scope.local(local)),
@@ -185,10 +186,14 @@ impl Code {
             }
             Expr::Lookup(key, cases) => {
                 let (key, cases) = (Self::new(key), Vec::from_iter(cases.iter().map(|c| (c.0, Self::new(&c.1)))));
-                call(move |scope| {
+                fused!([key] call(move |scope| {
                     let word = key.value(scope) as i64;
-                    cases.binary_search_by_key(&word, |case| case.0).map_or(0.0, |case| cases[case].1.value(scope))
-                })
+                    // A trait's words are numbered in a row, so a table that lacks none needs no search.
+                    let guess = word.wrapping_sub(cases.first().map_or(0, |case| case.0)) as usize;
+                    let case = cases.get(guess).filter(|case| case.0 == word);
+                    let search = || cases.binary_search_by_key(&word, |case| case.0).ok().map(|index| &cases[index]);
+                    case.or_else(search).map_or(0.0, |case| case.1.value(scope))
+                }))
             }
             &Expr::Site(site, ref inner) => {
                 let inner = Self::new(inner);
@@ -202,11 +207,26 @@ impl Code {
         match (subject, field) {
             (Subject::Me, Field::Stat(column)) => stat(0, column.index()),
             (Subject::Target, Field::Stat(column)) => stat(1, column.index()),
-            (Subject::Me, Field::Trigger(trigger)) => {
-                call(move |scope| scope.field(Subject::Me, &Field::Trigger(trigger)))
-            }
-            (subject, field) => call(move |scope| scope.field(subject, &field)),
+            (Subject::Me, field) => Self::field_of(|| Subject::Me, field),
+            (Subject::Target, field) => Self::field_of(|| Subject::Target, field),
+            (subject, field) => Self::any_field(subject, field),
         }
+    }
+
+    /// The subject and the kind of field are constants in each closure, which so keeps only the code for that pair.
+    fn field_of(subject: impl Fn() -> Subject + Send + Sync + 'static, field: Field) -> Self {
+        match field {
+            Field::Tag(tag) => call(move |scope| scope.field(subject(), &Field::Tag(tag))),
+            Field::Status(status) => call(move |scope| scope.field(subject(), &Field::Status(status))),
+            Field::Trigger(trigger) => call(move |scope| scope.field(subject(), &Field::Trigger(trigger))),
+            Field::Movement => call(move |scope| scope.field(subject(), &Field::Movement)),
+            Field::Terrain { values, movements } => call(move |scope| values[scope.footing(subject(), movements)]),
+            field => Self::any_field(subject(), field),
+        }
+    }
+
+    fn any_field(subject: Subject, field: Field) -> Self {
+        call(move |scope| scope.field(subject, &field))
     }
 
     fn unary(op: Unary, a: Self) -> Self {

@@ -221,16 +221,19 @@ impl Expr {
         match (a.constant(), b.constant()) {
             (Some(a), Some(b)) if op.apply(a, b).is_finite() => Self::Number(op.apply(a, b)),
             (Some(0.0), _) if op == Binary::Add => b,
+            (_, Some(1.0)) if op == Binary::Multiply => a,
             (_, Some(0.0)) if matches!(op, Binary::Add | Binary::Subtract) => a,
             _ => Self::Binary(op, Box::new([a, b])),
         }
     }
 
     pub fn choice(test: Self, yes: Self, no: Self) -> Self {
-        match test.constant() {
-            Some(0.0) => no,
-            Some(_) => yes,
-            None => Self::If(Box::new([test, yes, no])),
+        match test {
+            Self::Number(0.0) => no,
+            Self::Number(_) => yes,
+            Self::Unary(Unary::Not, test) => Self::choice(*test, no, yes),
+            Self::Unary(Unary::Truth, test) => Self::choice(*test, yes, no),
+            test => Self::If(Box::new([test, yes, no])),
         }
     }
 

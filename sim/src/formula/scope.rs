@@ -118,7 +118,7 @@ impl<'a> Scope<'a> {
         self.world.map.terrain_at(at).index() * movements + self.world.role(slot).movement.index()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn field(&self, subject: Subject, field: &Field) -> f64 {
         let (world, Some(slot), Some(at)) = (self.world, self.unit(subject), self.position(subject)) else {
             return 0.0;
@@ -128,6 +128,7 @@ impl<'a> Scope<'a> {
             Field::Stat(stat) => world.stat(slot, stat) as f64,
             Field::Terrain { ref values, movements } => values[self.footing(subject, movements)],
             Field::Trigger(trigger) => world.state.marks.get(slot, Mark::Trigger(trigger)) as f64,
+            Field::Status(_) if !world.unit(slot).is_afflicted => 0.0,
             Field::Status(status) => world.state.marks.get(slot, Mark::Stacks(status)) as f64,
             Field::Item(item) => world.state.marks.get(slot, Mark::Charges(item)) as f64,
             Field::Tag(tag) => world.has_tag(slot, tag).into(),

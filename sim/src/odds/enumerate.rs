@@ -5,8 +5,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use indexmap::IndexMap;
+use indexmap::map::RawEntryApiV1;
+use indexmap::map::raw_entry_v1::RawEntryMut;
 use rustc_hash::FxBuildHasher;
 
 use super::limits::{HELD_WORDS, NEGLIGIBLE, WORK_OF_A_STEP};
@@ -28,9 +31,12 @@ struct Route {
 type Progress = (Reverse<usize>, u32);
 
 struct Frontier {
-    batches: BTreeMap<Progress, IndexMap<State, Route, FxBuildHasher>>,
+    batches: BTreeMap<Progress, IndexMap<Box<State>, Route, FxBuildHasher>>,
     /// For each step of the pack's code, once looked at, whether states are merged before it.
     merges_before: Vec<Option<bool>>,
+    /// States that have been followed, whose buffers can be used again.
+    #[expect(clippy::vec_box, reason = "they move in and out of the batches")]
+    spare: Vec<Box<State>>,
     tally: Tally,
     work: u64,
     held: u64,
@@ -45,6 +51,7 @@ pub(super) fn every_roll(
     let mut frontier = Frontier {
         batches: BTreeMap::new(),
         merges_before: vec![None; battle.world().pack.code.len()],
+        spare: Vec::new(),
         tally: Tally::new(exchange.units),
         work: 0,
         held: 0,
@@ -73,6 +80,7 @@ pub(super) fn every_roll(
                 has_paths = battle.dice.next_path();
             }
             frontier.held -= words(&state);
+            frontier.spare.push(state);
         }
     }
     Ok(Some(frontier.tally))
@@ -109,17 +117,32 @@ impl Frontier {
         let progress = (Reverse(frames.len()), frames.last().map_or(0, |frame| frame.program.start));
         let batch = self.batches.entry(progress).or_default();
         self.work += words(state);
-        if let Some(known) = batch.get_mut(state) {
-            *known = Route { chance: known.chance + route.chance, steps: known.steps.max(route.steps) };
-        } else {
-            self.held += words(state);
-            batch.insert(state.clone(), route);
+        let hash = fingerprint(state);
+        match batch.raw_entry_mut_v1().from_hash(hash, |known| **known == *state) {
+            RawEntryMut::Occupied(mut entry) => {
+                let known = entry.get_mut();
+                *known = Route { chance: known.chance + route.chance, steps: known.steps.max(route.steps) };
+            }
+            RawEntryMut::Vacant(entry) => {
+                let mut copy = self.spare.pop().unwrap_or_default();
+                (*copy).clone_from(state);
+                self.held += words(state);
+                entry.insert_hashed_nocheck(hash, copy, route);
+            }
         }
     }
 
     fn is_too_large(&self, battle: &Trial<'_>, allowance: u64) -> bool {
         self.work > allowance || self.held > HELD_WORDS || battle.dice.is_too_wide()
     }
+}
+
+/// A hash of the parts of a state that effects usually change.
+fn fingerprint(state: &State) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    (&state.stats, &state.marks, &state.work).hash(&mut hasher);
+    state.units.iter().for_each(|unit| (unit.at, unit.role, unit.ai).hash(&mut hasher));
+    hasher.finish()
 }
 
 /// Whether a step is likely to roll dice, or turns a loop. A wrong answer would only cost time.

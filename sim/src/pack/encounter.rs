@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Duel, Level, Moments, Place, Squad};
+use super::{Duel, Level, Moments, Place, Squad, TagSet};
 use crate::content::Side;
 use crate::grid::{Bearing, Pos};
 use crate::ids::{AiId, HandlerId, MapId, RoleId, Slot, Table, TagId};
@@ -39,7 +39,7 @@ pub struct Placement {
     pub zone: Vec<Pos>,
     pub facing: Bearing,
     /// Its own tags and its id, beside those of its role.
-    pub tags: Vec<TagId>,
+    pub tags: TagSet,
     pub vital: bool,
     pub hidden: bool,
     pub ai: Option<AiId>,

@@ -8,6 +8,7 @@ mod map;
 mod player;
 mod program;
 mod role;
+mod tags;
 
 pub use action::{Action, Actions, Phase, Script, Verb};
 pub use clock::{Pace, Sight, Timing};
@@ -17,6 +18,7 @@ pub use map::{Map, Place, Region, Terrain};
 pub use player::Player;
 pub use program::{Handler, Moments, Op, Program, Siting, Summon};
 pub use role::{Role, Status};
+pub use tags::TagSet;
 
 use crate::content::{GridKind, Side, Targets};
 use crate::fault::ContentPath;

@@ -1,10 +1,10 @@
 //! Compiled units and statuses.
 
-use super::Moments;
+use super::{Moments, TagSet};
 use crate::content::Stacking;
 use crate::fault::ContentPath;
 use crate::formula::Formula;
-use crate::ids::{AbilityId, AiId, HandlerId, ItemId, MovementId, RangeId, RoleId, ScriptId, StatId, StatusId, TagId};
+use crate::ids::{AbilityId, AiId, HandlerId, ItemId, MovementId, RangeId, RoleId, ScriptId, StatId, StatusId};
 
 /// A kind of unit, with what it extends, its overrides and its equipment all applied.
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ pub struct Role {
     /// Each rolled stat, with what equipment adds to the roll.
     pub rolls: Vec<(StatId, Formula, i64)>,
     pub start: Vec<(StatId, Formula)>,
-    pub tags: Vec<TagId>,
+    pub tags: TagSet,
     pub ai: AiId,
     pub script: Option<ScriptId>,
     pub attack: Option<AbilityId>,

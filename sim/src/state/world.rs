@@ -152,6 +152,7 @@ impl<'p> World<'p> {
         self.encounter.duel.as_ref().filter(|_| self.is_clocked).map_or(&[], |duel| &duel.abilities)
     }
 
+    #[inline]
     pub fn has_tag(&self, slot: Slot, tag: TagId) -> bool {
         self.role(slot).tags.contains(&tag) || self.placement(slot).is_some_and(|placed| placed.tags.contains(&tag))
     }
