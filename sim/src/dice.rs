@@ -68,7 +68,7 @@ impl From<SeededDice> for u64 {
 impl Dice for SeededDice {
     #[inline]
     fn rand(&mut self, low: i64, high: i64) -> i64 {
-        let outcomes = u128::from(high.abs_diff(low)) + 1;
+        let outcomes = u128::from((high.wrapping_sub(low) as u64).saturating_add(1));
         low.wrapping_add(((u128::from(self.stream.next_u64()) * outcomes) >> 64) as i64)
     }
 

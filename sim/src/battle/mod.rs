@@ -49,6 +49,8 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     pub dice: D,
     pub watcher: W,
     scratch: Scratch,
+    /// The state at the start, once it is known to be the same for every run.
+    opening: Option<State>,
     /// After this many cycles a level is won.
     cycles: u32,
     /// Once there has been a duel, the routes of the view that is not in use, and whether that is the map.
@@ -94,6 +96,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
             dice,
             watcher,
             scratch: Scratch::default(),
+            opening: None,
             cycles: CYCLES,
             other_paths: None,
             imagination: None,

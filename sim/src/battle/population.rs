@@ -15,6 +15,24 @@ const TILES_PER_STEP: u64 = 8;
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn set_up(&mut self) {
+        let Some(opening) = &self.opening else { return self.place_units() };
+        self.world.rewrite(|state| state.clone_from(opening));
+        self.match_paths();
+        self.paths.forget_battle();
+        for (unit, placement) in self.world.encounter.placements.iter().filter(|(_, placement)| !placement.hidden) {
+            self.tell(Event::Appeared { unit, at: placement.at });
+        }
+    }
+
+    /// Whether every run starts alike, with nothing happening but that its units appear.
+    fn has_fixed_opening(&self) -> bool {
+        let (world, pack) = (&self.world, self.world.pack);
+        let is_fixed = |placed: &Placement| placed.zone.is_empty() && !pack.roles[placed.role].needs_outfitting;
+        let has_events = pack.moments.has(Moment::Appear) || pack.moments.has(Moment::Enter);
+        !world.is_clocked() && !has_events && world.encounter.placements.values().all(is_fixed)
+    }
+
+    fn place_units(&mut self) {
         let (pack, encounter) = (self.world.pack, self.world.encounter);
         self.world.rewrite(|state| state.clear(pack.rules.locals));
         self.match_paths();
@@ -43,6 +61,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.settle();
             self.judge();
         }
+        self.opening = self.has_fixed_opening().then(|| self.world.state.clone());
     }
 
     #[inline]

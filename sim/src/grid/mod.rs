@@ -130,14 +130,14 @@ impl Grid {
     #[inline]
     pub fn distance(self, a: Pos, b: Pos) -> i32 {
         let (dx, dy) = (i32::from(a.x) - i32::from(b.x), i32::from(a.y) - i32::from(b.y));
-        if self.kind == GridKind::FourWay {
-            return dx.abs() + dy.abs();
-        }
-        if self.kind == GridKind::EightWay {
-            return dx.abs().max(dy.abs());
-        }
+        if self.kind == GridKind::FourWay { dx.abs() + dy.abs() } else { self.diagonal_distance(a, b) }
+    }
+
+    #[inline(never)]
+    fn diagonal_distance(self, a: Pos, b: Pos) -> i32 {
         let ((aq, ar), (bq, br)) = (self.axial(a), self.axial(b));
-        (aq - bq).abs().max((ar - br).abs()).max((aq - bq + ar - br).abs())
+        let third_axis = if self.kind == GridKind::EightWay { 0 } else { aq - bq + ar - br };
+        (aq - bq).abs().max((ar - br).abs()).max(third_axis.abs())
     }
 
     /// Coordinates in which every step in one direction is the same offset.

@@ -2,8 +2,8 @@
 
 use super::Mover;
 use super::ground::{CLASSES, Ground};
-use super::plane::Window;
 use super::ring::Ring;
+use super::window::{SMALL, Window};
 use crate::content::GridKind;
 use crate::grid::{Grid, Pos};
 use crate::state::World;
@@ -12,15 +12,15 @@ pub(super) const LEVELS: usize = 64;
 
 /// The other units around a mover.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Crowd<const WORDS: usize> {
+pub(super) struct Crowd<const SIZE: usize> {
     /// The tiles that hold nobody else.
-    pub vacant: Window<WORDS>,
-    pub enemies: Window<WORDS>,
+    pub vacant: Window<SIZE>,
+    pub enemies: Window<SIZE>,
     /// The tiles on which a zone of control ends the move.
-    pub zones: Window<WORDS>,
+    pub zones: Window<SIZE>,
 }
 
-impl<const WORDS: usize> Crowd<WORDS> {
+impl<const SIZE: usize> Crowd<SIZE> {
     #[inline(always)]
     pub fn around(world: &World<'_>, mover: &Mover) -> Self {
         let friends = world.board.camps[mover.camp & 1].window(mover.from);
@@ -30,26 +30,26 @@ impl<const WORDS: usize> Crowd<WORDS> {
     }
 
     #[inline(never)]
-    fn zones(world: &World<'_>, centre: Pos, enemies: Window<WORDS>) -> Window<WORDS> {
+    fn zones(world: &World<'_>, centre: Pos, enemies: Window<SIZE>) -> Window<SIZE> {
         let exerts = |pos| world.occupant(pos).is_some_and(|enemy| world.exerts_zone(enemy));
         enemies.filter(centre, exerts).grown(world.grid.kind, Window::staggered(world.grid, centre)) & !Window::MIDDLE
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Flood<const WORDS: usize> {
+pub(super) struct Flood<const SIZE: usize> {
     centre: Pos,
     level_cost: u64,
     last_level: usize,
-    vacant: Window<WORDS>,
-    within: [Window<WORDS>; LEVELS],
+    vacant: Window<SIZE>,
+    within: [Window<SIZE>; LEVELS],
     /// The tiles one step beyond each level.
-    edges: [Window<WORDS>; LEVELS],
+    edges: [Window<SIZE>; LEVELS],
     /// The tiles of each class that hold no enemy.
-    open: [(usize, Window<WORDS>); CLASSES],
+    open: [(usize, Window<SIZE>); CLASSES],
 }
 
-impl<const WORDS: usize> Flood<WORDS> {
+impl<const SIZE: usize> Flood<SIZE> {
     pub fn new() -> Box<Self> {
         let (vacant, within, open) = (Window::EMPTY, [Window::EMPTY; LEVELS], [(0, Window::EMPTY); CLASSES]);
         Box::new(Self { centre: Pos::default(), level_cost: 1, last_level: 0, vacant, within, edges: within, open })
@@ -68,8 +68,8 @@ impl<const WORDS: usize> Flood<WORDS> {
         ground: &Ground,
         centre: Pos,
         points: u64,
-        barred: Window<WORDS>,
-        zones: Window<WORDS>,
+        barred: Window<SIZE>,
+        zones: Window<SIZE>,
     ) {
         (self.centre, self.level_cost, self.last_level) = (centre, ground.level_cost, ground.last_level(points));
         let mut classes = 0;
@@ -87,7 +87,7 @@ impl<const WORDS: usize> Flood<WORDS> {
     }
 
     #[inline(always)]
-    fn grow(&mut self, classes: usize, grown: impl Fn(Window<WORDS>) -> Window<WORDS>) {
+    fn grow(&mut self, classes: usize, grown: impl Fn(Window<SIZE>) -> Window<SIZE>) {
         let mut reached = Window::MIDDLE;
         self.within[0] = reached;
         for level in 1..self.last_level % LEVELS + 1 {
@@ -100,11 +100,11 @@ impl<const WORDS: usize> Flood<WORDS> {
     }
 
     #[inline(always)]
-    pub fn levels(&self) -> Levels<'_, WORDS> {
+    pub fn levels(&self) -> Levels<'_, SIZE> {
         Levels {
             centre: self.centre,
             level_cost: self.level_cost,
-            within: &self.within[..=self.last_level],
+            within: &self.within[..self.last_level % LEVELS + 1],
             vacant: self.vacant,
         }
     }
@@ -112,22 +112,21 @@ impl<const WORDS: usize> Flood<WORDS> {
 
 /// A flood's result. Its answers come with the level of the stop that they name.
 #[derive(Clone, Copy)]
-pub(super) struct Levels<'a, const WORDS: usize> {
+pub(super) struct Levels<'a, const SIZE: usize> {
     pub centre: Pos,
     pub level_cost: u64,
     /// The tiles that can be entered for each level of cost or less.
-    pub within: &'a [Window<WORDS>],
-    pub vacant: Window<WORDS>,
+    pub within: &'a [Window<SIZE>],
+    pub vacant: Window<SIZE>,
 }
 
-impl<const WORDS: usize> Levels<'_, WORDS> {
+impl<const SIZE: usize> Levels<'_, SIZE> {
     /// Visits each stop with its cost, in order.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(Pos, u64)) {
         let mut unseen = self.vacant;
         for (&tiles, level) in self.within.iter().zip(0..) {
-            (tiles & unseen)
-                .for_each_bit(|bit| visit(Window::<WORDS>::tile(self.centre, bit), level * self.level_cost));
+            (tiles & unseen).for_each_bit(|bit| visit(Window::<SIZE>::tile(self.centre, bit), level * self.level_cost));
             unseen = unseen & !tiles;
         }
     }
@@ -146,14 +145,14 @@ impl<const WORDS: usize> Levels<'_, WORDS> {
     /// The first stop with the least walk, given a field of walks by cell.
     #[inline(always)]
     pub fn closest(&self, grid: Grid, field: &[u16]) -> (usize, Pos) {
-        let (side, centre) = (Window::<WORDS>::SIDE, grid.cell(self.centre));
+        let (side, centre) = (Window::<SIZE>::SIDE, grid.cell(self.centre));
         let row = grid.cell(self.centre.offset(0, 1)) - centre;
-        let corner = centre.wrapping_sub(Window::<WORDS>::RADIUS as usize * (row + 1));
+        let corner = centre.wrapping_sub(Window::<SIZE>::RADIUS as usize * (row + 1));
         let key = |level: usize, bit: usize| {
             let cell = corner.wrapping_add(bit / side * row + bit % side);
             u32::from(field[cell]) << 16 | (level << 10 | bit) as u32
         };
-        let mut best = key(0, Window::<WORDS>::RADIUS as usize * (side + 1));
+        let mut best = key(0, Window::<SIZE>::MIDDLE_BIT);
         let start = u64::from(best >> 16);
         for level in (1..self.within.len()).rev() {
             // A move shortens the walk by no more than it costs, so the cheap levels can seldom win.
@@ -163,20 +162,20 @@ impl<const WORDS: usize> Levels<'_, WORDS> {
             (self.within[level] & !self.within[level - 1] & self.vacant)
                 .for_each_bit(|bit| best = best.min(key(level, bit)));
         }
-        (best as usize >> 10 & (LEVELS - 1), Window::<WORDS>::tile(self.centre, best as usize & 1023))
+        (best as usize >> 10 & (LEVELS - 1), Window::<SIZE>::tile(self.centre, best as usize & 1023))
     }
 }
 
 /// Reach as it would be without enemies. Enemies only take tiles away or make them dearer, so an answer from this
-/// stands if none of them is nearer than its stop. That saves most floods.
+/// stands if a cheapest path to its stop avoids them. That saves most floods.
 pub(super) struct Glance<'a> {
-    pub levels: Levels<'a, 4>,
-    hazards: Window<4>,
+    pub levels: Levels<'a, SMALL>,
+    hazards: Window<SMALL>,
 }
 
 impl<'a> Glance<'a> {
     #[inline(always)]
-    pub fn new(world: &World<'_>, mover: &Mover, ground: &'a mut Ground, scratch: &mut Flood<4>) -> Option<Self> {
+    pub fn new(world: &World<'_>, mover: &Mover, ground: &'a mut Ground, scratch: &mut Flood<SMALL>) -> Option<Self> {
         let level_cost = ground.level_cost;
         let within = ground.unopposed(world, mover.from, mover.points, scratch)?;
         let Crowd { vacant, enemies, zones } = Crowd::around(world, mover);
@@ -185,7 +184,32 @@ impl<'a> Glance<'a> {
 
     /// The stop of an answer, unless an enemy might be in the way.
     #[inline(always)]
-    pub fn confirm(&self, (level, stop): (usize, Pos)) -> Option<Pos> {
-        (self.levels.within[level.saturating_sub(1)] & self.hazards).is_empty().then_some(stop)
+    pub fn confirm(&self, world: &World<'_>, mover: &Mover, (level, stop): (usize, Pos)) -> Option<Pos> {
+        let is_unopposed = (self.levels.within[level.saturating_sub(1)] & self.hazards).is_empty();
+        (is_unopposed
+            || Self::slips_past(world, mover, self.levels.within, self.levels.level_cost, self.hazards, (level, stop)))
+        .then_some(stop)
+    }
+
+    /// Looks for a clear cheapest path, back from the stop. It takes the first turning, so it can miss one.
+    #[inline(never)]
+    fn slips_past(
+        world: &World<'_>,
+        mover: &Mover,
+        within: &[Window<SMALL>],
+        level_cost: u64,
+        hazards: Window<SMALL>,
+        (mut level, mut at): (usize, Pos),
+    ) -> bool {
+        while level > 0 {
+            let cost = world.cost(mover.movement, at).unwrap_or(0);
+            level -= if level_cost == 1 { cost } else { cost / level_cost } as usize;
+            let clear = within[level] & !hazards;
+            let Some(previous) = world.grid.neighbours(at).find(|&pos| clear.holds(mover.from, pos)) else {
+                return false;
+            };
+            at = previous;
+        }
+        true
     }
 }

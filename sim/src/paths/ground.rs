@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::flood::{Flood, LEVELS};
-use super::plane::{Plane, Window};
+use super::plane::Plane;
+use super::window::{LARGE, SMALL, Window};
 use crate::grid::Pos;
 use crate::ids::MovementId;
 use crate::state::World;
@@ -24,19 +25,23 @@ pub(super) struct Ground {
     pub most_points: [u64; 2],
     /// For each cell, where its levels start in `windows`, or 0. Empty on a map too large to remember.
     starts: Vec<u32>,
-    windows: Vec<Window<4>>,
+    windows: Vec<Window<SMALL>>,
 }
 
 impl Ground {
     #[cold]
-    pub fn new(world: &World<'_>, movement: MovementId) -> Self {
+    pub fn install<'g>(place: &'g mut Option<Self>, world: &World<'_>, movement: MovementId) -> &'g mut Self {
+        place.insert(Self::new(world, movement))
+    }
+
+    fn new(world: &World<'_>, movement: MovementId) -> Self {
         let (grid, cost) = (world.grid, |pos| world.cost(movement, pos));
         let mut costs = BTreeSet::new();
         costs.extend(grid.tiles().filter_map(cost));
         let (cheapest, dearest) = (costs.first().map_or(1, |c| *c), costs.last().map_or(1, |c| *c));
         let level_cost = costs.iter().fold(cheapest, |divisor, &cost| greatest_common_divisor(divisor, cost));
         let too_dear = costs.iter().nth(CLASSES).map_or(u64::MAX, |c| *c).min(LEVELS as u64 * level_cost);
-        let radii = [Window::<4>::RADIUS, Window::<16>::RADIUS];
+        let radii = [Window::<SMALL>::RADIUS, Window::<LARGE>::RADIUS];
         let most_points = radii.map(|radius| too_dear.min((radius as u64 + 1) * cheapest) - 1);
         let class =
             |&of: &u64| ((of / level_cost) as usize, Plane::of(grid, grid.tiles().filter(|&p| cost(p) == Some(of))));
@@ -64,17 +69,17 @@ impl Ground {
         world: &World<'_>,
         from: Pos,
         points: u64,
-        flood: &mut Flood<4>,
-    ) -> Option<&[Window<4>]> {
+        flood: &mut Flood<SMALL>,
+    ) -> Option<&[Window<SMALL>]> {
         let mut start = *self.starts.get(world.grid.cell(from)).filter(|_| points <= self.most_points[0])?;
         if start == 0 {
             start = self.remember(world, from, flood);
         }
-        Some(&self.windows[start as usize..][..=self.last_level(points)])
+        self.windows.get(start as usize..start as usize + self.last_level(points) % LEVELS + 1)
     }
 
     #[cold]
-    fn remember(&mut self, world: &World<'_>, from: Pos, flood: &mut Flood<4>) -> u32 {
+    fn remember(&mut self, world: &World<'_>, from: Pos, flood: &mut Flood<SMALL>) -> u32 {
         let start = self.windows.len() as u32;
         flood.spread(world.grid, self, from, self.most_points[0], Window::EMPTY, Window::EMPTY);
         self.windows.extend(flood.levels().within);

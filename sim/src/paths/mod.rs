@@ -9,6 +9,7 @@ mod reach;
 mod ring;
 mod search;
 mod travel;
+mod window;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use self::ring::Ring;
 use self::search::Search;
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::{Id, MovementId, RangeId, RegionId, Slot, StatId, Table};
+use crate::limits::MAP_SIDE;
 use crate::pack::Region;
 use crate::state::World;
 
@@ -43,7 +45,7 @@ impl Mover {
     #[inline(always)]
     pub fn of(world: &World<'_>, slot: Slot) -> Self {
         let (unit, points) = (world.unit(slot), world.stat(slot, StatId::MOVE).max(0) as u64);
-        let (heeds_zones, movement) = (world.heeds_zones(slot), world.role(slot).movement);
+        let (movement, heeds_zones) = (world.role(slot).movement, world.heeds_zones(slot));
         Self { from: unit.at, camp: unit.side.camp(), heeds_zones, movement, points }
     }
 }
@@ -142,7 +144,10 @@ impl Paths {
 
     #[inline(always)]
     fn ground<'g>(grounds: &'g mut [Option<Ground>], world: &World<'_>, movement: MovementId) -> &'g mut Ground {
-        grounds[movement.index()].get_or_insert_with(|| Ground::new(world, movement))
+        match &mut grounds[movement.index()] {
+            Some(ground) => ground,
+            absent => Ground::install(absent, world, movement),
+        }
     }
 
     /// The cheapest and the dearest step on the map.
@@ -157,7 +162,7 @@ impl Paths {
     pub(crate) fn stride(&mut self, world: &World<'_>, mover: &Mover) -> i32 {
         let (cheapest, _) = self.cost_bounds(world, mover.movement);
         let steps = if cheapest == 1 { mover.points } else { mover.points / cheapest };
-        steps.min(world.grid.diameter() as u64) as i32
+        steps.min(2 * MAP_SIDE as u64) as i32
     }
 
     #[inline]
@@ -176,7 +181,7 @@ impl Paths {
             && let Some(ring) = &self.rings[range.index()]
             && let ground = Self::ground(&mut self.grounds, world, mover.movement)
             && let Some(glance) = Glance::new(world, mover, ground, self.reach.scratch())
-            && let Some(stop) = glance.confirm(glance.levels.first_in(world.grid, ring, goal)?)
+            && let Some(stop) = glance.confirm(world, mover, glance.levels.first_in(world.grid, ring, goal)?)
         {
             return Some(stop);
         }

@@ -6,6 +6,7 @@ use super::flood::Flood;
 use super::ground::Ground;
 use super::ring::Ring;
 use super::search::{Search, UNREACHED};
+use super::window::{LARGE, SMALL};
 use super::{Mover, cell_costs};
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::Slot;
@@ -14,8 +15,8 @@ use crate::state::World;
 #[derive(Debug)]
 pub(crate) struct Reach {
     form: Form,
-    short: Box<Flood<4>>,
-    long: Option<Box<Flood<16>>>,
+    short: Box<Flood<SMALL>>,
+    long: Option<Box<Flood<LARGE>>>,
     /// Each stop with its cost, in order.
     listed: Vec<(u64, Pos)>,
 }
@@ -98,7 +99,7 @@ impl Reach {
     }
 
     /// A flood to scribble on, for as long as this holds no reach.
-    pub(super) fn scratch(&mut self) -> &mut Flood<4> {
+    pub(super) fn scratch(&mut self) -> &mut Flood<SMALL> {
         &mut self.short
     }
 }

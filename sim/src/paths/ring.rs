@@ -1,6 +1,7 @@
 //! The outline of a range, drawn once, from which a window can be cut at any offset.
 
-use super::plane::{Plane, Window};
+use super::plane::Plane;
+use super::window::Window;
 use crate::content::GridKind;
 use crate::grid::{Grid, Pos, Range};
 
@@ -22,7 +23,7 @@ impl Ring {
     }
 
     #[inline(always)]
-    pub fn seen_from<const WORDS: usize>(&self, grid: Grid, goal: Pos, viewer: Pos) -> Option<Window<WORDS>> {
+    pub fn seen_from<const SIZE: usize>(&self, grid: Grid, goal: Pos, viewer: Pos) -> Option<Window<SIZE>> {
         let (plane, middle) = &self.drawings[grid.stagger(goal) & 1];
         let centre = middle.offset(i32::from(viewer.x - goal.x), i32::from(viewer.y - goal.y));
         self.sheet.contains(centre).then(|| plane.window(centre))

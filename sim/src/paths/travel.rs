@@ -217,7 +217,7 @@ impl Paths {
             && field[world.grid.cell(mover.from)] != NO_WAY
             && let ground = Self::ground(&mut self.grounds, world, mover.movement)
             && let Some(glance) = Glance::new(world, mover, ground, self.reach.scratch())
-            && let Some(stop) = glance.confirm(glance.levels.closest(world.grid, field))
+            && let Some(stop) = glance.confirm(world, mover, glance.levels.closest(world.grid, field))
             && (detour.is_none() || has_clear_way(world, mover, field, stop))
         {
             return Some(stop);
