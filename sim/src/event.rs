@@ -27,6 +27,11 @@ pub enum Event {
         action: ActionId,
         refusal: Option<Refusal>,
     },
+    /// The player does not do as the unit's list said: by mistake, or else because it has found a better move.
+    Overruled {
+        unit: Slot,
+        by_mistake: bool,
+    },
     TurnEnded {
         unit: Slot,
     },

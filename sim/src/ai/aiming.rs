@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Best, Decision, Mind, passes, score};
 use crate::battle::legal::{self, Means};
-use crate::battle::{Aim, Command, Refusal};
+use crate::battle::{Aim, Refusal};
 use crate::content::Targets;
 use crate::event::Watcher;
 use crate::formula::Given;
@@ -18,17 +18,10 @@ const FEW_TARGETS: usize = 64;
 
 impl<W: Watcher> Mind<'_, W> {
     #[inline(always)]
-    pub(super) fn use_on_best(&mut self, action: &Action, means: Means) -> Decision {
-        let ability = legal::ready(self.world, self.me, means)?;
-        let (to, aim) = match ability.targets {
-            Targets::Empty => self.best_tile(action, ability)?,
-            Targets::Enemy | Targets::Ally => self.best_target(action, ability)?,
-        };
-        Ok(Command { to, deed: means.aimed(aim) })
-    }
-
-    #[inline(always)]
-    fn best_target(&mut self, action: &Action, ability: &Ability) -> Result<(Pos, Aim), Refusal> {
+    pub(super) fn use_on_best(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
+        if ability.targets == Targets::Empty {
+            return self.summon_on_best_tile(action, means, ability);
+        }
         let (world, grid, from) = (self.world, self.world.grid, self.mover.from);
         let targets = &world.state.rosters[legal::camp_aimed_at(self.mover.camp, ability)];
         let mut ruled_out = None;
@@ -46,25 +39,26 @@ impl<W: Watcher> Mind<'_, W> {
                 }
             }
             if let Some((target, distance)) = best.0
-                && let Some(to) = self.stand(ability, self.mover, world.unit(target).at, distance)
+                && let Some(to) = self.stand(ability, None, target, distance)
             {
-                return Ok((to, Aim::Unit(target)));
+                return self.choose(to, means.aimed(Aim::Unit(target)));
             }
             if candidates <= 1 && !W::WANTS_REASONS {
                 return Err(Refusal::OutOfRange);
             }
             ruled_out = best.0.map(|(target, _)| target);
         }
-        self.best_target_in_reach(action, ability, ruled_out)
+        self.use_on_best_in_reach(action, means, ability, ruled_out)
     }
 
     #[inline(never)]
-    fn best_target_in_reach(
+    fn use_on_best_in_reach(
         &mut self,
         action: &Action,
+        means: Means,
         ability: &Ability,
         ruled_out: Option<Slot>,
-    ) -> Result<(Pos, Aim), Refusal> {
+    ) -> Decision {
         let (world, mover) = (self.world, self.mover(action));
         let camp = legal::camp_aimed_at(mover.camp, ability);
         let nearby = Range::up_to(self.paths.stride(world, &mover) + ability.range.high);
@@ -74,7 +68,7 @@ impl<W: Watcher> Mind<'_, W> {
             let distance = world.grid.distance(mover.from, at);
             let stand = |mind: &mut Self| match distance != 0 && (ability.needs_sight || action.from.is_some()) {
                 true => mind.choosy_stand(action, ability, &mover, target),
-                false => mind.stand(ability, mover, at, distance),
+                false => mind.stand(ability, Some(&mover), target, distance),
             };
             if ruled_out != Some(target)
                 && (!action.can_fail || stand(self).is_some())
@@ -86,8 +80,8 @@ impl<W: Watcher> Mind<'_, W> {
                 best = Some((score, order, to, target));
             }
         });
-        best.map(|(.., to, target)| (to, Aim::Unit(target)))
-            .ok_or_else(|| self.why_no_target(action, ability, &mover, camp))
+        let (.., to, target) = best.ok_or_else(|| self.why_no_target(action, ability, &mover, camp))?;
+        self.choose(to, means.aimed(Aim::Unit(target)))
     }
 
     #[inline(always)]
@@ -125,14 +119,15 @@ impl<W: Watcher> Mind<'_, W> {
         }
     }
 
-    /// The first tile in reach that has the tile `at` in range.
+    /// The first tile in reach that has the target in range. `slowed` stands in for the unit if it has less movement.
     #[inline(always)]
-    fn stand(&mut self, ability: &Ability, mover: Mover, at: Pos, distance: i32) -> Option<Pos> {
+    fn stand(&mut self, ability: &Ability, slowed: Option<&Mover>, target: Slot, distance: i32) -> Option<Pos> {
+        let mover = slowed.unwrap_or(&self.mover);
         match distance {
             _ if ability.range.holds(distance) => Some(mover.from),
             // A unit that targets itself stays put.
             0 => None,
-            _ => self.paths.stop_near(self.world, &mover, at, ability.range_id),
+            _ => self.paths.stop_near(self.world, mover, self.world.unit(target).at, ability.range_id),
         }
     }
 
@@ -147,7 +142,7 @@ impl<W: Watcher> Mind<'_, W> {
     }
 
     #[inline(never)]
-    fn best_tile(&mut self, action: &Action, ability: &Ability) -> Result<(Pos, Aim), Refusal> {
+    fn summon_on_best_tile(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         let (world, unit) = (self.world, self.world.unit(self.me));
         let (mut best, mut refusal) = (Best::none(), Refusal::NoFreeTile);
         for tile in legal::summoning_tiles(world, self.me, ability, unit.at) {
@@ -160,9 +155,9 @@ impl<W: Watcher> Mind<'_, W> {
             }
             let nearness = || -f64::from(world.distance_to_camp(unit.side.hostile_camp(), tile).unwrap_or(0));
             if let Some(score) = score(action, &mut self.scope, nearness) {
-                best.offer((unit.at, Aim::Tile(tile)), score);
+                best.offer(tile, score);
             }
         }
-        best.0.ok_or(refusal)
+        self.choose(unit.at, means.aimed(Aim::Tile(best.0.ok_or(refusal)?)))
     }
 }

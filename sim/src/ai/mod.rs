@@ -5,10 +5,11 @@ mod moving;
 
 use smallvec::SmallVec;
 
-use crate::battle::legal::Means;
+use crate::battle::legal::{self, Means};
 use crate::battle::{Command, Deed, Refusal};
 use crate::event::{Event, Watcher};
 use crate::formula::{Formula, Scope};
+use crate::grid::Pos;
 use crate::ids::{ActionId, AiId, Slot};
 use crate::pack::{Action, Actions, Role, Verb};
 use crate::paths::{Mover, Paths};
@@ -17,7 +18,8 @@ use crate::state::{Mark, World};
 /// What a unit must remember if it does as it has decided, such as its place in a script.
 pub(crate) type Notes = Vec<(Mark, i64)>;
 
-type Decision = Result<Command, Refusal>;
+/// An action that succeeds leaves its command in the mind. Handing it up through every call would cost more.
+type Decision = Result<(), Refusal>;
 
 /// One unit making up its mind.
 pub(crate) struct Mind<'a, W> {
@@ -26,6 +28,7 @@ pub(crate) struct Mind<'a, W> {
     me: Slot,
     role: &'a Role,
     mover: Mover,
+    command: Command,
     paths: &'a mut Paths,
     watcher: &'a mut W,
     notes: &'a mut Notes,
@@ -63,7 +66,9 @@ impl<'a, W: Watcher> Mind<'a, W> {
     #[inline(always)]
     pub fn new(scope: Scope<'a>, me: Slot, paths: &'a mut Paths, watcher: &'a mut W, notes: &'a mut Notes) -> Self {
         let world = scope.world;
-        Self { world, scope, me, role: world.role(me), mover: Mover::of(world, me), paths, watcher, notes }
+        let (role, mover) = (world.role(me), Mover::of(world, me));
+        let command = Command { to: mover.from, deed: Deed::Wait };
+        Self { world, scope, me, role, mover, command, paths, watcher, notes }
     }
 
     /// Plans with this much movement, in place of the unit's `move`.
@@ -74,43 +79,42 @@ impl<'a, W: Watcher> Mind<'a, W> {
     }
 
     #[inline(always)]
-    pub fn decide(&mut self, mut ai: AiId) -> Command {
-        let world = self.world;
-        if let Some(imposed) = world.imposed_ai(self.me) {
-            ai = imposed;
-        } else if let Some(command) = self.role.script.and_then(|_| self.next_move()) {
-            return command;
+    pub fn decide(&mut self, list: AiId) -> Command {
+        let imposed = self.world.imposed_ai(self.me);
+        if imposed.is_some() || self.role.script.is_none() || self.next_move().is_none() {
+            // If every action fails, the unit waits where it is.
+            _ = self.first_of(self.world.pack.ai[imposed.unwrap_or(list)]);
         }
-        self.first_of(world.pack.ai[ai]).unwrap_or_else(|_| self.staying(Deed::Wait))
+        Command { to: self.command.to, deed: self.command.deed }
     }
 
-    fn staying(&self, deed: Deed) -> Command {
-        Command { to: self.mover.from, deed }
+    #[inline(always)]
+    fn choose(&mut self, to: Pos, deed: Deed) -> Decision {
+        self.command = Command { to, deed };
+        Ok(())
     }
 
-    /// The next move of the unit's script that succeeds.
+    /// Makes the next move of the unit's script that succeeds, and returns its place in the phase.
     #[inline(never)]
-    fn next_move(&mut self) -> Option<Command> {
+    fn next_move(&mut self) -> Option<usize> {
         let (world, marks) = (self.world, &self.world.state.marks);
         let script = &world.pack.scripts[self.role.script?];
         let phase = &script.phases[(marks.get(self.me, Mark::Phase) as usize).checked_sub(1)?];
         let (length, next) = (phase.moves.ids().len(), marks.get(self.me, Mark::NextMove) as usize);
         let last = if phase.repeats { next + length } else { length };
-        let made = (next..last).find_map(|index| {
-            let command = self.attempt(ActionId(phase.moves.start + (index % length) as u32)).ok()?;
-            Some((command, index + 1))
-        });
-        let after = made.map_or(last, |(_, after)| after);
+        let made =
+            (next..last).find(|index| self.attempt(ActionId(phase.moves.start + (index % length) as u32)).is_ok());
+        let after = made.map_or(last, |index| index + 1);
         self.notes.push((Mark::NextMove, if phase.repeats { after % length.max(1) } else { after } as i64));
-        made.map(|(command, _)| command)
+        made
     }
 
     #[inline(never)]
     fn first_of(&mut self, actions: Actions) -> Decision {
         let listed = self.world.pack.actions.stretch(ActionId(actions.start)..ActionId(actions.end));
         for (id, action) in actions.ids().zip(listed) {
-            if let Ok(command) = self.try_action(id, action) {
-                return Ok(command);
+            if self.try_action(id, action).is_ok() {
+                return Ok(());
             }
         }
         Err(Refusal::AllFailed)
@@ -130,10 +134,11 @@ impl<'a, W: Watcher> Mind<'a, W> {
 
     #[inline(always)]
     fn carry_out(&mut self, id: ActionId, action: &'a Action) -> Decision {
-        let means = match action.verb {
-            Verb::Attack => Means::Ability(self.role.attack.ok_or(Refusal::Unknown)?),
-            Verb::Use(ability) => Means::Ability(ability),
-            Verb::Item(item) => Means::Item(item),
+        let (world, me) = (self.world, self.me);
+        let (means, ability) = match action.verb {
+            Verb::Attack => self.role.attack.map(|attack| (Means::Ability(attack), attack)).ok_or(Refusal::Unknown)?,
+            Verb::Use(ability) => (Means::Ability(ability), Means::Ability(ability).at_hand(world, me)?),
+            Verb::Item(item) => (Means::Item(item), Means::Item(item).at_hand(world, me)?),
             Verb::Approach { within } => return self.approach(action, within),
             Verb::Flee => return self.flee(action),
             Verb::Follow { unit, range } => return self.follow(action, unit, range),
@@ -142,10 +147,10 @@ impl<'a, W: Watcher> Mind<'a, W> {
             Verb::KeepDistance(range) => return self.keep_distance(action, range),
             Verb::Pick(among) => return self.pick(among),
             Verb::List(list) => return self.first_of(self.world.pack.ai[list]),
-            Verb::Perform(_) => return Ok(self.staying(Deed::Perform(id))),
-            Verb::EndTurn => return Ok(self.staying(Deed::Wait)),
+            Verb::Perform(_) => return self.choose(self.mover.from, Deed::Perform(id)),
+            Verb::EndTurn => return Ok(()),
         };
-        self.use_on_best(action, means)
+        self.use_on_best(action, means, legal::usable(world, me, ability)?)
     }
 
     #[inline(never)]
@@ -164,8 +169,8 @@ impl<'a, W: Watcher> Mind<'a, W> {
             });
             let drawn = drawn.unwrap_or(last);
             weights[drawn] = 0.0;
-            if let Ok(command) = self.attempt(ActionId(among.start + drawn as u32)) {
-                return Ok(command);
+            if self.attempt(ActionId(among.start + drawn as u32)).is_ok() {
+                return Ok(());
             }
         }
     }

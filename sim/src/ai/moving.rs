@@ -1,7 +1,7 @@
 //! Actions that only move.
 
 use super::{Best, Decision, Mind, score};
-use crate::battle::{Command, Deed, Refusal};
+use crate::battle::{Deed, Refusal};
 use crate::event::Watcher;
 use crate::formula::Given;
 use crate::grid::{Pos, Range};
@@ -10,11 +10,12 @@ use crate::pack::{Action, Place};
 use crate::paths::{Errand, Goal, Mover, Quarry};
 use crate::state::Mark;
 
-fn move_to(mover: &Mover, to: Pos) -> Decision {
-    if to == mover.from { Err(Refusal::WouldNotMove) } else { Ok(Command { to, deed: Deed::Wait }) }
-}
-
 impl<W: Watcher> Mind<'_, W> {
+    #[inline(always)]
+    fn move_to(&mut self, to: Pos) -> Decision {
+        if to == self.mover.from { Err(Refusal::WouldNotMove) } else { self.choose(to, Deed::Wait) }
+    }
+
     #[inline(never)]
     pub(super) fn approach(&mut self, action: &Action, within: u64) -> Decision {
         let (world, mover, range) = (self.world, self.mover(action), self.role.attack_range);
@@ -23,7 +24,8 @@ impl<W: Watcher> Mind<'_, W> {
             _ => self.preferred_enemy(action, within)?,
         };
         let goal = Goal::Near(world.unit(enemy).at, range);
-        move_to(&mover, self.paths.head_for(world, &mover, goal, Errand::Enemy, action.detour).ok_or(Refusal::NoWay)?)
+        let to = self.paths.head_for(world, &mover, goal, Errand::Enemy, action.detour).ok_or(Refusal::NoWay)?;
+        self.move_to(to)
     }
 
     #[inline(never)]
@@ -92,10 +94,8 @@ impl<W: Watcher> Mind<'_, W> {
             return Err(Refusal::Arrived);
         }
         if errand == Errand::Unit || (action.only.is_none() && action.prefer.is_none()) {
-            return move_to(
-                mover,
-                self.paths.head_for(world, mover, goal, errand, action.detour).ok_or(Refusal::NoWay)?,
-            );
+            let to = self.paths.head_for(world, mover, goal, errand, action.detour).ok_or(Refusal::NoWay)?;
+            return self.move_to(to);
         }
         let (mut best, mut refusal) = (Best::none(), Refusal::NoWay);
         self.paths.walks_from_stops(world, mover, goal, |stop, walk| {
@@ -105,7 +105,8 @@ impl<W: Watcher> Mind<'_, W> {
                 best.offer(stop, score);
             }
         });
-        move_to(mover, best.0.ok_or(refusal)?)
+        let to = best.0.ok_or(refusal)?;
+        self.move_to(to)
     }
 
     #[inline(never)]
@@ -141,6 +142,7 @@ impl<W: Watcher> Mind<'_, W> {
             }
         });
         self.paths.return_tile_buffer(threats);
-        move_to(&mover, best.0.ok_or(Refusal::NonePassed)?)
+        let to = best.0.ok_or(Refusal::NonePassed)?;
+        self.move_to(to)
     }
 }

@@ -18,6 +18,19 @@ pub(crate) enum Means {
 }
 
 impl Means {
+    /// The ability, if the unit knows it or has a charge of the item.
+    #[inline]
+    pub fn at_hand(self, world: &World<'_>, me: Slot) -> Result<AbilityId, Refusal> {
+        match self {
+            Self::Ability(id) if world.role(me).knows(id) || world.lent_abilities().contains(&id) => Ok(id),
+            Self::Ability(_) => Err(Refusal::Unknown),
+            Self::Item(item) if world.state.marks.get(me, Mark::Charges(item)) > 0 => {
+                Ok(world.pack.items[item].ability)
+            }
+            Self::Item(_) => Err(Refusal::NoCharges),
+        }
+    }
+
     #[inline]
     pub fn aimed(self, aim: Aim) -> Deed {
         match self {
@@ -48,16 +61,13 @@ pub(crate) fn room_for(world: &World<'_>, me: Slot, summon: SummonId) -> usize {
 }
 
 /// The ability, if the unit could use it now given a target.
-#[inline(always)]
 pub(crate) fn ready<'p>(world: &World<'p>, me: Slot, means: Means) -> Result<&'p Ability, Refusal> {
-    let id = match means {
-        Means::Ability(ability) if world.role(me).knows(ability) || world.lent_abilities().contains(&ability) => {
-            ability
-        }
-        Means::Ability(_) => return Err(Refusal::Unknown),
-        Means::Item(item) if world.state.marks.get(me, Mark::Charges(item)) > 0 => world.pack.items[item].ability,
-        Means::Item(_) => return Err(Refusal::NoCharges),
-    };
+    usable(world, me, means.at_hand(world, me)?)
+}
+
+/// As `ready`, for an ability that the unit is known to have.
+#[inline(always)]
+pub(crate) fn usable<'p>(world: &World<'p>, me: Slot, id: AbilityId) -> Result<&'p Ability, Refusal> {
     let ability = &world.pack.abilities[id];
     if world.unit(me).is_afflicted && world.state.marks.statuses(me).any(|status| ability.blocked_by.contains(&status))
     {

@@ -135,25 +135,29 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     }
 
     /// Runs until a unit needs a command or the battle is over. It does nothing if one of those holds already.
-    #[inline(always)]
     pub fn advance(&mut self) -> Result<Next, Box<RunFault>> {
-        loop {
-            let state = &self.world.state;
-            if self.world.failure.get().is_some() | state.outcome.is_some() {
-                return self.ending();
-            }
-            if let Some(unit) = state.active {
-                return Ok(Next::Turn(unit));
-            }
-            self.call_next();
+        match self.next_turn() {
+            Some(unit) => Ok(Next::Turn(unit)),
+            None => self.ending().map(Next::Over),
         }
     }
 
-    #[inline(never)]
-    fn ending(&self) -> Result<Next, Box<RunFault>> {
+    /// `None` once the battle is over, or a formula has failed.
+    #[inline(always)]
+    fn next_turn(&mut self) -> Option<UnitId> {
+        while self.world.failure.get().is_none() & self.world.state.outcome.is_none() {
+            if let Some(unit) = self.world.state.active {
+                return Some(unit);
+            }
+            self.call_next();
+        }
+        None
+    }
+
+    fn ending(&self) -> Result<Outcome, Box<RunFault>> {
         match self.world.failure.get() {
             Some(failure) => Err(failure.describe(&self.world)),
-            None => Ok(Next::Over(self.world.state.outcome.unwrap_or(Outcome::Timeout))),
+            None => Ok(self.world.state.outcome.unwrap_or(Outcome::Timeout)),
         }
     }
 
@@ -169,11 +173,16 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         })
     }
 
-    #[inline(always)]
     fn follow_list(&mut self, me: Slot, list: AiId) -> Command {
         if self.world.is_clocked() {
-            return self.follow_list_on_the_clock(me, list);
+            self.follow_list_on_the_clock(me, list)
+        } else {
+            self.follow_list_in_turn(me, list)
         }
+    }
+
+    #[inline(always)]
+    fn follow_list_in_turn(&mut self, me: Slot, list: AiId) -> Command {
         self.roll_for(Purpose::Decision, me);
         self.paths.forget_reach();
         self.scratch.notes.clear();
@@ -182,20 +191,25 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     }
 
     /// Lets the AI play the turn that has begun, if one has.
-    #[inline]
+    #[inline(never)]
     pub fn act(&mut self) {
         if let (Some(active), Some(command)) = (self.world.state.active, self.decide()) {
             self.carry_out(active.slot, command);
         }
     }
 
-    /// Executes what the AI has just decided, and has the unit remember what it noted on the way.
-    #[inline]
+    /// Executes what the AI has just decided.
     fn carry_out(&mut self, me: Slot, command: Command) {
+        self.remember(me);
+        self.execute(me, command);
+    }
+
+    /// Has a unit remember what it noted while it decided.
+    #[inline(always)]
+    fn remember(&mut self, me: Slot) {
         for &(mark, value) in &self.scratch.notes {
             self.world.state.marks.set(me, mark, value);
         }
-        self.execute(me, command);
     }
 
     /// Plays the turn that has begun with this command. A refusal leaves the battle as it was.
@@ -208,12 +222,19 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// Lets the AI play every unit to the end.
     pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
-        loop {
-            match self.advance()? {
-                Next::Turn(_) => self.act(),
-                Next::Over(outcome) => return Ok(outcome),
+        // With no player, clock or duel to ask, `act` comes down to these steps, which are quicker inlined.
+        let is_plain = self.world.player.is_none() && !self.world.is_clocked() && self.world.encounter.duel.is_none();
+        while let Some(unit) = self.next_turn() {
+            if is_plain {
+                let command = self.follow_list_in_turn(unit.slot, self.world.unit(unit.slot).ai);
+                self.remember(unit.slot);
+                self.roll_for(Purpose::Action, unit.slot);
+                self.finish_turn(unit, command);
+            } else {
+                self.act();
             }
         }
+        self.ending()
     }
 
     #[inline(always)]

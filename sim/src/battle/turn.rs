@@ -10,7 +10,7 @@ use crate::pack::{Ability, Verb};
 use crate::state::{Mark, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_turn(&mut self, id: UnitId) {
         self.world.state.turns += 1;
         self.world.state.active = Some(id);
@@ -79,7 +79,6 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Carries out a legal command, and ends the turn.
-    #[inline]
     pub(super) fn execute(&mut self, me: Slot, command: Command) {
         if self.world.is_clocked() {
             return self.execute_on_the_clock(me, command);
@@ -91,7 +90,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         {
             return;
         }
-        self.begin_command(me, command);
+        self.finish_turn(id, command);
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_turn(&mut self, id: UnitId, command: Command) {
+        self.begin_command(id.slot, command);
         self.settle();
         self.end_turn(id);
     }

@@ -5,7 +5,7 @@ mod novice;
 
 use super::{Battle, Command, Deed};
 use crate::dice::Dice;
-use crate::event::Watcher;
+use crate::event::{Event, Watcher};
 use crate::ids::{PlayerId, Slot};
 use crate::pack::Player;
 
@@ -19,17 +19,18 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     #[inline(never)]
     pub(super) fn decide_as(&mut self, player: &'p Player, me: Slot) -> Command {
         let listed = self.follow_list(me, player.list_for(self.world.unit(me).ai));
-        let chosen = if self.world.imposed_ai(me).is_some() {
-            listed
-        } else if player.mistakes > 0.0 && self.dice.chance(player.mistakes) {
-            self.blunder(me, listed)
-        } else if player.look_ahead > 0 {
-            self.look_ahead(player, me, listed)
-        } else {
-            listed
+        if self.world.imposed_ai(me).is_some() {
+            return listed;
+        }
+        let by_mistake = player.mistakes > 0.0 && self.dice.chance(player.mistakes);
+        let chosen = match (by_mistake, player.look_ahead) {
+            (true, _) => self.blunder(me, listed),
+            (false, 0) => listed,
+            (false, _) => self.look_ahead(player, me, listed),
         };
         if chosen != listed {
             self.scratch.notes.clear();
+            self.tell(Event::Overruled { unit: me, by_mistake });
         }
         chosen
     }
