@@ -60,6 +60,13 @@ impl<'c> Compiler<'c> {
         Program { start, end: self.pack.code.len() as u32 }
     }
 
+    /// A cutscene that no effect starts must be sound too.
+    pub(super) fn check_cutscene_triggers(&mut self) {
+        for id in self.content.cutscenes.keys() {
+            self.emitting(|emitter| emitter.cutscene_triggers(id, Context::TRIAL));
+        }
+    }
+
     pub(super) fn unused_sequences(&mut self) {
         for (id, effects) in &self.content.sequences {
             if !self.used_sequences.contains(id.as_str()) {
@@ -274,6 +281,7 @@ impl<'c> Emitter<'_, 'c> {
             Effect { locals: Some(values), .. } => {
                 values.iter().for_each(|(name, value)| self.assign(name, value, &path.key("let"), context))
             }
+            Effect { cutscene: Some(id), .. } => self.cutscene_triggers(id, context),
             Effect { steps: Some(steps), .. } => self.list(steps, &path.key("steps"), context),
             Effect { run: Some(id), .. } => self.run(id, &path.key("run"), context),
             Effect { strike: Some(steps), .. } => {
@@ -311,6 +319,17 @@ impl<'c> Emitter<'_, 'c> {
         if self.compiler.enter(&definition, path, Part::Value) {
             self.list(effects, &definition, context);
             self.compiler.expanding.pop();
+        }
+    }
+
+    /// A battle runs these itself, so that it goes the same way whether or not anyone plays the scene.
+    fn cutscene_triggers(&mut self, id: &str, context: Context<'c>) {
+        let commands = self.compiler.content.cutscenes.get(id).into_iter().flat_map(|scene| &scene.commands);
+        for (index, trigger) in commands.enumerate().filter_map(|(index, step)| Some((index, step.trigger.as_ref()?))) {
+            let path = ContentPath::of("cutscenes", id).key("commands").index(index).key("trigger");
+            if let Some(op) = self.trigger(trigger, &path, context) {
+                self.emit(op);
+            }
         }
     }
 

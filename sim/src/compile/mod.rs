@@ -118,9 +118,14 @@ impl<'c> Compiler<'c> {
         self.levels();
         self.unused_squads();
         self.unused_sequences();
+        self.check_cutscene_triggers();
         self.finish_roles();
         self.check_tags();
         self.note_moments();
+        // Routes are found on the finished maps.
+        if self.faults.iter().all(|fault| fault.severity != Severity::Error) {
+            self.pack.cutscenes = crate::cutscene::compile(self.content, &self.pack, &mut self.faults);
+        }
     }
 
     fn report(&mut self, fault: Fault) {

@@ -21,6 +21,7 @@ pub use role::{Role, Status};
 pub use tags::TagSet;
 
 use crate::content::{GridKind, Side, Targets};
+use crate::cutscene::Scene;
 use crate::fault::ContentPath;
 use crate::formula::Formula;
 use crate::grid::Range;
@@ -56,6 +57,7 @@ pub struct Pack {
     pub levels: Table<LevelId, Encounter>,
     /// First those that are built in.
     pub players: Table<PlayerId, Player>,
+    pub cutscenes: Table<CutsceneId, Scene>,
     pub sites: Table<SiteId, ContentPath>,
     /// The moments that any event waits for.
     pub moments: Moments,
