@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+pub use crate::diagnostics::printable;
 use crate::tally::{Estimate, Kind};
 
 pub const STRONG: Style = Style::new().bold();
@@ -50,11 +51,6 @@ impl Table {
         }
         Ok(())
     }
-}
-
-/// Users' text must not steer the terminal.
-pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.contains(char::is_control) { text.escape_debug().to_string().into() } else { text.into() }
 }
 
 /// `10,000`.

@@ -14,6 +14,7 @@ use tiltyard_sim::lint::lint;
 
 pub use self::policy::Settings;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
+use crate::experiment::goal::{GoalReport, Standing};
 use crate::pack::Project;
 use crate::{Verdict, schema_check};
 
@@ -56,6 +57,8 @@ pub struct Subject {
 #[derive(Default)]
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    /// Each with its verdict, met or not.
+    pub expectations: Vec<GoalReport>,
     files: usize,
     without_schema: usize,
     /// A pack has errors, so the checks that need it to run were left out.
@@ -125,8 +128,12 @@ impl Findings {
 }
 
 /// What is left to say once the options have had their effect.
+#[derive(serde::Serialize)]
 struct Report {
     diagnostics: Vec<Diagnostic>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    expectations: Vec<GoalReport>,
+    #[serde(skip)]
     summary: String,
 }
 
@@ -143,7 +150,7 @@ impl Args {
     }
 
     fn weigh(&self, findings: Findings) -> Result<Report> {
-        let Findings { mut diagnostics, files, without_schema, is_partial } = findings;
+        let Findings { mut diagnostics, expectations, files, without_schema, is_partial } = findings;
         diagnostics::sort(&mut diagnostics);
         if self.deny_warnings {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
@@ -162,22 +169,48 @@ impl Args {
                 notes += &format!("; `--update-baseline` would drop {} that no longer occur", tally.gone);
             }
         }
+        if !expectations.is_empty() {
+            let met = expectations.iter().filter(|expectation| expectation.verdict == Standing::Met).count();
+            notes += &format!("; {met} of {} met", crate::table::counted(expectations.len() as u64, "expectation"));
+        }
         if is_partial && diagnostics::verdict(&diagnostics) == Verdict::Sound {
             notes += "; the pack still cannot run, so the checks that need it were left out";
         }
         let plural = if files == 1 { "" } else { "s" };
         let summary = format!("{} in {files} file{plural}{notes}", diagnostics::summary(&diagnostics));
-        Ok(Report { diagnostics, summary })
+        Ok(Report { diagnostics, expectations, summary })
     }
 }
 
 impl Report {
     fn print(&self, format: Format) -> Result<()> {
-        diagnostics::print(format, &self.diagnostics)?;
+        match format {
+            Format::Markdown => return self.write_markdown(&mut std::io::BufWriter::new(std::io::stdout().lock())),
+            Format::Json if !self.expectations.is_empty() => {
+                writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(self)?)?;
+            }
+            _ => diagnostics::print(format, &self.diagnostics)?,
+        }
+        if format == Format::Text && !self.expectations.is_empty() {
+            let mut out = anstream::stdout().lock();
+            GoalReport::table(&self.expectations).write(&mut out)?;
+            writeln!(out)?;
+        }
         match format {
             Format::Text | Format::Github => writeln!(anstream::stdout(), "{}", self.summary)?,
             _ => writeln!(anstream::stderr(), "{}", self.summary)?,
         }
         Ok(())
+    }
+
+    fn write_markdown(&self, out: &mut dyn Write) -> Result<()> {
+        let outcome = if diagnostics::verdict(&self.diagnostics) == Verdict::Sound { "passed" } else { "failed" };
+        writeln!(out, "### `tiltyard check` {outcome}\n\n{}\n", self.summary)?;
+        Format::Markdown.write(out, &self.diagnostics)?;
+        let mut expectations: Vec<_> = self.expectations.iter().collect();
+        expectations.sort_by_key(|expectation| std::cmp::Reverse(expectation.verdict));
+        let rows = expectations.into_iter().map(GoalReport::cells);
+        diagnostics::markdown::write_table(out, GoalReport::HEADING, rows)?;
+        Ok(out.flush()?)
     }
 }

@@ -6,16 +6,20 @@ use anyhow::Result;
 
 use crate::check::{self, Findings, Subject};
 use crate::diagnostics::Diagnostic;
+use crate::experiment::expect::{self, Judgement};
 use crate::pack::folder;
+use crate::runner::battles::{self, Battles};
 use crate::{Verdict, schema_check};
 
 /// Run every check: the one line for CI
 ///
-/// Validates the pack and the JSON that its tiltyard.json names, and checks its translations.
+/// Validates the pack and the JSON that its tiltyard.json names, checks its translations, and plays its
+/// battles: to hold them to their `expect`, and to catch runaways and stalls.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
   tiltyard check --format github --deny-warnings
+  tiltyard check --format markdown >> \"$GITHUB_STEP_SUMMARY\"
   tiltyard check --baseline known-faults.json")]
 pub struct Args {
     /// The pack's folder or its tiltyard.json [default: the pack around the current folder]
@@ -23,6 +27,9 @@ pub struct Args {
 
     #[command(flatten)]
     report: check::Args,
+
+    #[command(flatten)]
+    battles: expect::Args,
 }
 
 type Pass = fn(&Subject, &Args) -> Result<Vec<Diagnostic>>;
@@ -34,12 +41,23 @@ pub fn run(args: Args) -> Result<Verdict> {
     let root = folder::find(args.pack.as_deref())?;
     let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
     args.report.run(std::slice::from_ref(&root), || {
-        let mut findings = Findings::default();
+        let (mut findings, mut expectations) = (Findings::default(), Vec::new());
         findings.add_project(&root, &args.report, &json, |subject| {
-            Ok(PASSES.iter().map(|pass| pass(subject, &args)).collect::<Result<Vec<_>>>()?.concat())
+            let mut found = PASSES.iter().map(|pass| pass(subject, &args)).collect::<Result<Vec<_>>>()?.concat();
+            for judgement in play(subject, &args.battles)? {
+                found.extend(judgement.diagnostics);
+                expectations.extend(judgement.expectations);
+            }
+            Ok(found)
         })?;
+        findings.expectations = expectations;
         Ok(findings)
     })
+}
+
+fn play(Subject { project, compiled }: &Subject, args: &expect::Args) -> Result<Vec<Judgement>> {
+    let Some((content, pack)) = compiled else { return Ok(Vec::new()) };
+    Ok(vec![args.judge(&Battles::default(), (project, pack), &battles::expectations(content))?])
 }
 
 fn translations(Subject { project, .. }: &Subject, args: &Args) -> Result<Vec<Diagnostic>> {

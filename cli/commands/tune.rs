@@ -1,11 +1,31 @@
 //! `tiltyard tune`.
 
-use crate::Verdict;
+use anyhow::Result;
 
-/// Not built yet
+use crate::experiment::tune;
+use crate::runner::battles::{self, Battles};
+use crate::{Verdict, pack};
+
+/// Search for the smallest change that meets a goal
+///
+/// The answer is confirmed on fresh dice. If the goal is out of reach, it shows the nearest and exits 1.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  tiltyard tune --vary units.goblin.stats.atk=8..16 --vary units.goblin.stats.hp=10..30 --goal win_rate=0.58..0.62
+  tiltyard tune --vary units.ogre.stats.hp=20..60 --goal novice:win_rate=0.4.. --goal ford:rounds=..12 --write")]
+pub struct Args {
+    #[command(flatten)]
+    pack: pack::Args,
 
-pub fn run(_: Args) -> anyhow::Result<Verdict> {
-    anyhow::bail!("`tune` is not built yet")
+    /// Tune only this encounter. Repeat it, or use commas, for more
+    #[arg(long, short, value_name = "ID", value_delimiter = ',')]
+    encounter: Vec<String>,
+
+    #[command(flatten)]
+    tuning: tune::Args,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let Some(game) = args.pack.load_or_report(args.tuning.format.into())? else { return Ok(Verdict::Faulty) };
+    args.tuning.run(&Battles::default(), &game, &args.encounter, &battles::expectations(&game.content))
 }

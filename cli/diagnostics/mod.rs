@@ -3,7 +3,7 @@
 mod render;
 mod source;
 
-pub use render::{Format, print, summary, write_text};
+pub use render::{Format, markdown, print, printable, summary, write_text};
 pub use source::{Location, Source};
 pub use tiltyard_sim::fault::Severity;
 

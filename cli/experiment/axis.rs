@@ -44,6 +44,30 @@ impl Axis {
         }
     }
 
+    /// Puts a list of numbers in order.
+    pub fn sort(&mut self) {
+        if let Values::List(values) = &mut self.values {
+            let number = |value: &Value| value.as_f64().unwrap_or(f64::INFINITY);
+            values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+        }
+    }
+
+    /// The index of `value`, or of the number nearest to it.
+    pub fn nearest(&self, value: &Value) -> u64 {
+        match self.values {
+            Values::Range { first, step, count, decimals } => {
+                let steps =
+                    value.as_f64().map(|number| (number * 10_i64.pow(decimals) as f64 - first as f64) / step as f64);
+                (steps.unwrap_or(0.0).round() as u64).min(count - 1)
+            }
+            Values::List(ref values) => {
+                let gap = |other: &Value| other.as_f64().zip(value.as_f64()).map_or(f64::MAX, |(a, b)| (a - b).abs());
+                let nearest = values.iter().zip(0..).min_by_key(|&(other, _)| (other != value, gap(other).to_bits()));
+                nearest.map_or(0, |(_, index)| index)
+            }
+        }
+    }
+
     pub fn assignment(&self, index: u64) -> Assignment {
         Assignment { path: self.path.clone(), value: self.value(index) }
     }

@@ -9,7 +9,7 @@ use super::design::{Cell, Design, Tallies, Variant, spell};
 use super::lab::{AfterHalt, Lab, Trial};
 use super::progress::is_interrupted;
 use crate::runner::{Detail, Game, Halt, Runner};
-use crate::tally::{Figure, Merge, Tally, Z95};
+use crate::tally::{Merge, Tally, Z95};
 
 /// The game as it stands is played again beside each this many variants.
 const VARIANTS_IN_A_TRIAL: usize = 64;
@@ -112,11 +112,11 @@ impl<'a, R: Runner> Conductor<'a, R> {
             if open.is_empty() || is_interrupted() {
                 return Ok(Ok(()));
             }
-            let trials = open.iter().map(|group| Trial {
-                id: &self.design.ids[group.members[0].cell.id],
-                player: &self.design.players[group.members[0].cell.player],
-                versions: group.members.iter().filter(|member| !member.is_done).map(|member| member.version).collect(),
-                runs: group.played..group.aim,
+            let Design { ids, players, seed, .. } = self.design;
+            let trials = open.iter().map(|Group { members, played, aim }| {
+                let due = members.iter().filter(|member| !member.is_done);
+                let entrants = due.map(|member| (member.version, players[member.cell.player].as_str())).collect();
+                Trial { id: &ids[members[0].cell.id], entrants, seed: *seed, runs: *played..*aim }
             });
             let results = self.lab.play(&trials.collect::<Vec<_>>(), AfterHalt::Stop);
             for (group, played) in open.iter_mut().zip(results) {
@@ -160,7 +160,7 @@ impl<R: Runner> Group<'_, R> {
 pub fn half_width<D: Detail>(tally: &Tally<D>, is_variant: bool) -> f64 {
     let figure = tally.figures.get(D::HEADLINES[0]);
     let estimate = match is_variant {
-        true => figure.and_then(Figure::possible_difference),
+        true => figure.and_then(|figure| figure.possible_difference(Z95)),
         false => figure.map(|figure| figure.mean(tally.runs, Z95)),
     };
     estimate.map_or(0.0, |estimate| estimate.half_width())

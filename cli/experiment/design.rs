@@ -101,7 +101,7 @@ pub fn choose(noun: &str, asked: &[String], known: &[&str]) -> Result<Vec<String
         let help = did_you_mean(stranger, known.iter().copied()).or_else(listing);
         let message =
             format!("there is no {noun} `{stranger}`{}", help.map_or_else(String::new, |help| format!("; {help}")));
-        bail!("{}", crate::table::printable(&message));
+        bail!("{}", crate::diagnostics::printable(&message));
     }
     Ok(asked.iter().cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect())
 }

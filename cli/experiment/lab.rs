@@ -14,7 +14,7 @@ use super::progress::{Progress, is_interrupted};
 use crate::runner::{Case, Halt, Runner};
 use crate::tally::{Merge, Sheet, Tally};
 
-/// A job takes about this much of one version's runs at a time: enough to pay for a sheet, and no wait after Ctrl-C.
+/// A job takes about this much of one entrant's runs at a time: enough to pay for a sheet, and no wait after Ctrl-C.
 const SLICE: Duration = Duration::from_millis(4);
 const MOST_RUNS_IN_A_SLICE: u64 = 1024;
 /// Formulas and AI lists nest, and are worked out by recursion.
@@ -33,15 +33,16 @@ pub struct Args {
     pub jobs: Option<u64>,
 }
 
-/// The same runs of one encounter or level, in one or more versions. Each is compared with the first, run by run.
+/// The same runs of one encounter or level, for one or more entrants. Each is compared with the first, run by run.
 pub struct Trial<'a, V> {
     pub id: &'a str,
-    pub player: &'a str,
-    pub versions: Vec<&'a V>,
+    /// Each is a version and a player.
+    pub entrants: Vec<(&'a V, &'a str)>,
+    pub seed: u64,
     pub runs: Range<u64>,
 }
 
-/// A tally for each version, or else what stopped the earliest run that failed, and in which version.
+/// A tally for each entrant, or else what stopped the earliest run that failed, and whose it was.
 pub type Played<D> = Result<Vec<Tally<D>>, (usize, Halt)>;
 
 /// What becomes of later trials once one has halted.
@@ -53,7 +54,6 @@ pub enum AfterHalt {
 
 pub struct Lab<'r, R: Runner> {
     runner: &'r R,
-    seed: u64,
     pool: rayon::ThreadPool,
     workers: Vec<Mutex<R::Worker>>,
     pub progress: Progress,
@@ -71,11 +71,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'r, R: Runner> Lab<'r, R> {
-    pub fn new(runner: &'r R, &Args { seed, jobs }: &Args) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0) as usize).stack_size(STACK_BYTES);
+    pub fn new(runner: &'r R, args: &Args) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0) as usize).stack_size(STACK_BYTES);
         let pool = pool.build().context("cannot start the jobs")?;
         let workers = (0..pool.current_num_threads()).map(|_| Mutex::default()).collect();
-        Ok(Self { runner, seed, pool, workers, progress: Progress::new() })
+        Ok(Self { runner, pool, workers, progress: Progress::new() })
     }
 
     /// Maps over `items` on the lab's jobs.
@@ -85,12 +85,12 @@ impl<'r, R: Runner> Lab<'r, R> {
 
     /// Plays the trials. After Ctrl-C it soon returns what has finished.
     pub fn play(&self, trials: &[Trial<R::Version>], after_halt: AfterHalt) -> Vec<Played<R::Detail>> {
-        let size = |trial: &Trial<_>| (trial.runs.end - trial.runs.start).saturating_mul(trial.versions.len() as u64);
+        let size = |trial: &Trial<_>| (trial.runs.end - trial.runs.start).saturating_mul(trial.entrants.len() as u64);
         self.progress.foresee(trials.iter().map(size).fold(0, u64::saturating_add));
         let benches = trials.iter().map(|trial| Bench {
             trial,
             next_run: trial.runs.start.into(),
-            played: Mutex::new(Ok(trial.versions.iter().map(|_| Tally::default()).collect())),
+            played: Mutex::new(Ok(trial.entrants.iter().map(|_| Tally::default()).collect())),
         });
         let benches: Vec<Bench<R>> = benches.collect();
         let (next_bench, wanted) = (AtomicUsize::new(0), AtomicUsize::new(benches.len()));
@@ -114,13 +114,13 @@ impl<'r, R: Runner> Lab<'r, R> {
         benches.into_iter().map(|bench| bench.played.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
     }
 
-    /// Plays these runs in every version. Returns how many to take next, or `None` if one halted.
+    /// Plays these runs for every entrant. Returns how many to take next, or `None` if one halted.
     fn play_slice(&self, worker: &mut R::Worker, bench: &Bench<R>, runs: Range<u64>) -> Option<u64> {
-        let (Trial { id, player, versions, .. }, started) = (bench.trial, Instant::now());
+        let (&Trial { id, ref entrants, seed, .. }, started) = (bench.trial, Instant::now());
         let (count, mut first, mut has_halted) = (runs.end - runs.start, None, false);
-        for (index, &version) in versions.iter().enumerate().take_while(|_| !is_interrupted()) {
+        for (index, &(version, player)) in entrants.iter().enumerate().take_while(|_| !is_interrupted()) {
             let mut sheet = Sheet::new(runs.clone());
-            match self.runner.play(worker, &Case { version, id, player, seed: self.seed }, &mut sheet) {
+            match self.runner.play(worker, &Case { version, id, player, seed }, &mut sheet) {
                 Ok(()) => {
                     let tally = sheet.tally(first.as_ref());
                     if let Ok(tallies) = &mut *lock(&bench.played) {
@@ -128,7 +128,7 @@ impl<'r, R: Runner> Lab<'r, R> {
                     }
                     first.get_or_insert(sheet);
                 }
-                // A later version may fail in an earlier run.
+                // A later entrant may fail in an earlier run.
                 Err(halt) => {
                     bench.halt(index, halt);
                     has_halted = true;
@@ -137,7 +137,7 @@ impl<'r, R: Runner> Lab<'r, R> {
             self.progress.advance(count);
         }
         let fitting =
-            SLICE.as_nanos() * u128::from(count) * versions.len() as u128 / started.elapsed().as_nanos().max(1);
+            SLICE.as_nanos() * u128::from(count) * entrants.len() as u128 / started.elapsed().as_nanos().max(1);
         (!has_halted).then(|| (fitting as u64).clamp(1, (count * 32).min(MOST_RUNS_IN_A_SLICE)))
     }
 }

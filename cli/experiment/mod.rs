@@ -3,6 +3,8 @@
 mod axis;
 mod conduct;
 mod design;
+pub mod expect;
+pub mod goal;
 mod lab;
 mod limits;
 mod progress;
@@ -11,6 +13,7 @@ mod sensitivity;
 pub mod shard;
 mod spreadsheet;
 mod text;
+pub mod tune;
 
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;

@@ -29,10 +29,8 @@ fn nudges(pack: &Value, collection: &str, id: &str) -> Vec<Assignment> {
         nudges.extend(raised.map(|value| Assignment { path: format!("{owner}.stats.{stat}"), value }));
     };
     for kind in cast(pack, subject) {
-        let lineage =
-            std::iter::successors(pack["units"].get(kind), |unit| pack["units"].get(unit["extends"].as_str()?));
         let mut seen = IndexSet::new();
-        for (stat, value) in lineage.flat_map(stats).filter(|(stat, _)| seen.insert(*stat)) {
+        for (stat, value) in lineage(pack, kind).flat_map(stats).filter(|(stat, _)| seen.insert(*stat)) {
             nudge(format!("units.{kind}"), stat, value);
         }
     }
@@ -43,6 +41,11 @@ fn nudges(pack: &Value, collection: &str, id: &str) -> Vec<Assignment> {
         }
     }
     nudges
+}
+
+/// A unit, and then each that it extends.
+pub fn lineage<'a>(pack: &'a Value, kind: &str) -> impl Iterator<Item = &'a Value> {
+    std::iter::successors(pack["units"].get(kind), |unit| pack["units"].get(unit["extends"].as_str()?))
 }
 
 fn stats(unit: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::design::{Comparison, bare};
 use super::report::{Entry, Report};
+use crate::diagnostics::printable;
 use crate::runner::Detail;
-use crate::table::printable;
 use crate::tally::Estimate;
 
 type Row = Vec<String>;

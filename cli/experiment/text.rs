@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::design::{Comparison, bare};
 use super::report::{Entry, IncidentReport, Lever, Report};
+use crate::diagnostics::printable;
 use crate::runner::{DEFAULT_PLAYER, Detail};
-use crate::table::printable;
 use crate::table::{self, STRONG, Table, count, counted};
 use crate::tally::{Estimate, Kind, Trouble};
 

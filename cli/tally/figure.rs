@@ -123,15 +123,15 @@ impl Figure {
 
     /// How far it lies above the version that it was compared with. Where no run differed, that is exactly 0.
     pub fn difference(&self) -> Option<Estimate> {
-        let estimate = self.possible_difference()?;
+        let estimate = self.possible_difference(Z95)?;
         Some(if self.differences.squares == 0 { Estimate::default() } else { estimate })
     }
 
     /// As [`difference`](Self::difference), but allowing that a rate may yet differ though no run has so far.
-    pub fn possible_difference(&self) -> Option<Estimate> {
+    pub fn possible_difference(&self, z: f64) -> Option<Estimate> {
         (self.differences.count > 0).then(|| match self.kind {
-            Kind::Rate => interval::paired_rates(self.differences, Z95),
-            kind => self.differences.mean(Z95).times(1.0 / kind.unit()),
+            Kind::Rate => interval::paired_rates(self.differences, z),
+            kind => self.differences.mean(z).times(1.0 / kind.unit()),
         })
     }
 
@@ -146,7 +146,7 @@ impl Figure {
         self.ranked((self.moments.count * percent).div_ceil(100))
     }
 
-    fn ranked(&self, rank: u64) -> Option<Sample> {
+    pub(super) fn ranked(&self, rank: u64) -> Option<Sample> {
         let mut passed = 0;
         let (&value, seen) = self.values.iter().find(|(_, seen)| {
             passed += seen.runs;

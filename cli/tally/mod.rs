@@ -2,14 +2,16 @@
 
 mod figure;
 mod interval;
+mod reading;
 mod sheet;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 pub use self::figure::{Figure, Kind, Mean, Seen, Spread};
 pub use self::interval::{Estimate, Z95};
+pub use self::reading::{Statistic, split_name};
 pub use self::sheet::{Column, Sheet};
 
 /// Adds another count to this one. The order in which counts are merged must not change the result.
@@ -43,6 +45,8 @@ impl<K: Ord, V: Merge> Merge for BTreeMap<K, V> {
 pub struct Tally<D> {
     pub runs: u64,
     pub figures: BTreeMap<String, Figure>,
+    /// Figures that some runs could have given, but did not.
+    pub blanks: BTreeSet<String>,
     /// By what happened, in words.
     pub incidents: BTreeMap<String, Incident>,
     pub detail: D,
@@ -77,6 +81,7 @@ impl<D: Merge> Merge for Tally<D> {
     fn absorb(&mut self, other: Self) {
         self.runs += other.runs;
         self.figures.absorb(other.figures);
+        self.blanks.extend(other.blanks);
         self.incidents.absorb(other.incidents);
         self.detail.absorb(other.detail);
     }

@@ -1,6 +1,6 @@
 //! The figures of a few runs, run by run: what a runner fills in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -56,8 +56,12 @@ impl<D: Default> Sheet<D> {
 
     /// Sums it up, with its differences from the same runs of another version. It keeps its figures, to be that other.
     pub fn tally(&mut self, compared: Option<&Self>) -> Tally<D> {
+        let mut blanks = BTreeSet::new();
         let figures = self.columns.iter().filter_map(|(name, (kind, values))| {
-            let mut figure = sum_up(*kind, values, self.runs.start)?;
+            let Some(mut figure) = sum_up(*kind, values, self.runs.start) else {
+                blanks.insert(name.clone());
+                return None;
+            };
             let others = compared.and_then(|sheet| sheet.columns.get(name)).filter(|_| *kind != Kind::Sparse);
             for (&own, &other) in values.iter().zip(others.map_or(&[][..], |(_, values)| values)) {
                 if own != ABSENT && other != ABSENT {
@@ -69,6 +73,7 @@ impl<D: Default> Sheet<D> {
         Tally {
             runs: self.runs.end - self.runs.start,
             figures: figures.collect(),
+            blanks,
             incidents: std::mem::take(&mut self.incidents),
             detail: std::mem::take(&mut self.detail),
         }

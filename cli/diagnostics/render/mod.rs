@@ -3,6 +3,7 @@
 mod github;
 mod json;
 mod junit;
+pub mod markdown;
 mod sarif;
 mod text;
 
@@ -27,6 +28,8 @@ pub enum Format {
     Sarif,
     /// JUnit XML, for the test tab of GitLab, Jenkins and others
     Junit,
+    /// Tables for a pull request
+    Markdown,
 }
 
 impl Format {
@@ -38,6 +41,7 @@ impl Format {
             Self::Github => github::write(out, diagnostics),
             Self::Sarif => sarif::write(out, diagnostics),
             Self::Junit => junit::write(out, diagnostics),
+            Self::Markdown => markdown::write(out, diagnostics),
         }
     }
 }
@@ -83,7 +87,7 @@ fn in_full(diagnostic: &Diagnostic) -> String {
 }
 
 /// Users' text must not steer the terminal, or start a line of a CI log.
-fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(char::is_control) {
         return text.into();
     }

@@ -6,8 +6,9 @@ mod score;
 mod text;
 
 use anyhow::Context;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use tiltyard_sim::content::Side;
+use tiltyard_sim::content::{Content, Expectation, Side};
 use tiltyard_sim::ids::{EncounterId, PlayerId};
 use tiltyard_sim::state::World;
 use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
@@ -91,6 +92,11 @@ impl Runner for Battles {
     fn options(&self) -> String {
         if self.ai { "--ai".to_owned() } else { String::new() }
     }
+}
+
+/// Each encounter's `expect`.
+pub fn expectations(content: &Content) -> IndexMap<&str, &[Expectation]> {
+    content.encounters.iter().map(|(id, encounter)| (id.as_str(), encounter.expect.as_slice())).collect()
 }
 
 fn find(Case { version: pack, id, player, .. }: &Case<Pack>) -> anyhow::Result<(EncounterId, PlayerId)> {

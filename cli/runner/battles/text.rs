@@ -7,7 +7,7 @@ use tiltyard_sim::content::Side;
 
 use super::ai::ActionUse;
 use super::report::{AiReport, BattleReport, Examples, Outcomes};
-use crate::table::printable;
+use crate::diagnostics::printable;
 use crate::table::{self, Table, count, counted, percent};
 use crate::tally::{Kind, Mean, Spread};
 

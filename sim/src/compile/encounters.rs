@@ -21,6 +21,7 @@ impl<'c> Compiler<'c> {
             self.encounter = Some((id, map.filter(|map| !self.broken_maps[map.index()])));
             let compiled = self.encounter(encounter, map.unwrap_or_default(), &path);
             self.pack.encounters.push(compiled);
+            self.expectations(&encounter.expect, &path);
         }
         self.encounter = None;
     }

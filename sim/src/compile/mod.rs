@@ -7,6 +7,7 @@ mod actions;
 mod clock;
 mod effects;
 mod encounters;
+mod expectations;
 mod events;
 mod fields;
 mod formulas;

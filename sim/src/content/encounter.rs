@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Duel, Effect, Place, Reaction, Tile, Unit};
+use super::{Duel, Effect, Expectation, Place, Reaction, Tile, Unit};
 
 /// One battle.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -27,6 +27,9 @@ pub struct Encounter {
     /// Events for the whole battle, or for any of its units.
     #[serde(default)]
     pub events: Vec<Reaction>,
+    /// What many runs of it should come to.
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
     /// Makes attacks open side-view duels.
     pub duel: Option<Duel>,
     /// The squad that its enemies belong to.
