@@ -91,6 +91,15 @@ fn walls_cast_shadows_for_an_ability_that_needs_sight() {
 }
 
 #[test]
+fn in_real_time_a_unit_steps_or_strikes() {
+    let folder = pack("four_way", &["......."], [0, 0], &[("foe", "enemy", [4, 0])]);
+    let report: Value =
+        serde_json::from_str(&reach(&folder, "--set rules.turn_order.kind=clock --format json")).unwrap();
+    assert_eq!(report["tiles"].as_array().unwrap().len(), 2);
+    assert_eq!((&report["threat"], &report["targets"]), (&json!([[1, 0], [2, 0], [3, 0]]), &json!([])));
+}
+
+#[test]
 fn both_kinds_of_hex() {
     let rows = [".......", "...f...", ".......", "..#....", "......."];
     let options = "--set units.soldier.stats.move=1 --set abilities.shoot.range=[1,1]";

@@ -179,10 +179,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub fn threat(&mut self, unit: Slot, ability: AbilityId) -> Result<Vec<Pos>, Refusal> {
         let (ability, grid) = (ready(&self.world, unit, Means::Ability(ability))?, self.world.grid);
         let (at, mut stops, mut is_stop) = (self.world.unit(unit).at, Vec::new(), vec![false; grid.cells()]);
-        self.for_each_stop(unit, |stop, _| {
-            stops.push(stop);
-            is_stop[grid.cell(stop)] = true;
-        });
+        if self.world.is_clocked() {
+            // It takes a step or acts, never both.
+            stops.push(at);
+        } else {
+            self.for_each_stop(unit, |stop, _| stops.push(stop));
+        }
+        stops.iter().for_each(|&stop| is_stop[grid.cell(stop)] = true);
         let stride = stops.iter().map(|&stop| grid.distance(at, stop)).max().unwrap_or(0);
         let is_covered = |&tile: &Pos| {
             let reaches = |from| covers(&self.world, ability, from, tile);
