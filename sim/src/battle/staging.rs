@@ -1,6 +1,6 @@
 //! Setting up a position that no encounter starts from, as odds need.
 
-use super::{Battle, RunFault};
+use super::{Battle, Command, RunFault};
 use crate::dice::Dice;
 use crate::event::Watcher;
 use crate::ids::{Slot, StatId, StatusId};
@@ -24,6 +24,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Sets the number of the round, and does nothing else.
     pub fn skip_to_round(&mut self, round: u32) {
         self.world.state.round = round;
+    }
+
+    /// Begins a legal command outside any turn, with a turn's budget of steps.
+    pub(crate) fn begin_exchange(&mut self, unit: Slot, command: Command) {
+        self.begin_budget();
+        self.begin_command(unit, command);
     }
 
     /// Wounds and afflicts a unit on the board, without setting off its events.

@@ -104,7 +104,7 @@ impl Exchange<'_> {
         check(battle)?;
         opened.map_err(OddsError::Refused)?;
         tally.note_start(battle.world(), weight(&battle.dice));
-        battle.begin_command(self.units[0].slot, self.command);
+        battle.begin_exchange(self.units[0].slot, self.command);
         Ok(())
     }
 
