@@ -24,14 +24,14 @@ impl<W: Watcher> Mind<'_, W> {
             _ => self.preferred_enemy(action, within)?,
         };
         let goal = Goal::Near(world.unit(enemy).at, range);
-        let to = self.paths.head_for(world, &mover, goal, Errand::Enemy, action.detour).ok_or(Refusal::NoWay)?;
+        let to = self.paths.head_for(world, &mover, goal, Errand::Enemy(enemy), action.detour).ok_or(Refusal::NoWay)?;
         self.move_to(to)
     }
 
     #[inline(never)]
     fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
         let (world, mover, range) = (self.world, self.mover, self.role.attack_range);
-        let quarry = Quarry { range, within, nearest_only: action.prefer.is_none(), takes_any: action.only.is_none() };
+        let quarry = Quarry { range, within, nearest_only: action.prefer.is_none() };
         let (mut best, mut refusal): (Best<Slot>, _) = (Best::none(), Refusal::NoWay);
         let scope = &mut self.scope;
         self.paths.walks_to_enemies(world, &mover, quarry, |enemy, walk| {

@@ -5,6 +5,7 @@ mod flood;
 mod ground;
 mod guide;
 mod plane;
+mod pursuit;
 mod reach;
 mod ring;
 mod search;
@@ -16,8 +17,9 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 pub(crate) use plane::Plane;
+pub(crate) use pursuit::Quarry;
 pub(crate) use reach::{Reach, is_halted};
-pub(crate) use travel::{Errand, Quarry};
+pub(crate) use travel::Errand;
 
 use self::fields::Fields;
 use self::flood::Glance;

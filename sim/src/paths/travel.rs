@@ -1,13 +1,13 @@
 //! Journeys longer than one move: how far each enemy is, and which stop leads toward a goal.
 
 use std::iter::successors;
-use std::ops::ControlFlow;
 
 use super::fields::{NO_WAY, offer_goal, spread_from_goals};
 use super::flood::Glance;
 use super::guide::{Guide, Heading};
+use super::pursuit::{Pursuit, Quarry};
 use super::search::UNREACHED;
-use super::{Goal, Mover, Paths, cell_costs};
+use super::{Goal, Mover, Paths};
 use crate::grid::{Pos, Range};
 use crate::ids::{RangeId, Slot};
 use crate::state::World;
@@ -17,6 +17,7 @@ const SMALL_MAP: i32 = 96 * 96;
 /// Within this distance, a plain search is quicker than keeping a guide up to date.
 const NEARBY: i32 = 10;
 
+const NEARBY_TILES: usize = (4 * NEARBY * NEARBY) as usize;
 const LONGEST_WALK: u64 = NO_WAY as u64 - 1;
 
 fn is_small(world: &World<'_>) -> bool {
@@ -35,26 +36,15 @@ impl Goal {
     fn estimate(self, world: &World<'_>, cheapest: u64, guide: Option<&Guide>, pos: Pos) -> Option<u64> {
         let Self::Near(centre, range) = self else { return Some(0) };
         let straight = world.pack.ranges[range].miss(world.grid.distance(centre, pos)) as u64 * cheapest;
-        guide.map_or(Some(straight), |guide| Some(guide.nearest(pos)?.0.max(straight)))
+        guide.map_or(Some(straight), |guide| Some(guide.estimate(pos)?.max(straight)))
     }
-}
-
-/// Which enemies a search is after.
-#[derive(Clone, Copy)]
-pub(crate) struct Quarry {
-    pub range: RangeId,
-    pub within: u64,
-    /// Whether those beyond the nearest accepted one may be left out.
-    pub nearest_only: bool,
-    /// Whether any enemy will be accepted.
-    pub takes_any: bool,
 }
 
 /// What kind of goal a unit heads for, which decides what is worth remembering about it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Errand {
     /// An enemy that [`Paths::walks_to_enemies`] has just found.
-    Enemy,
+    Enemy(Slot),
     Unit,
     FixedPlace,
 }
@@ -78,9 +68,7 @@ impl Paths {
         });
         match from_fields {
             Some(nearest) => (nearest >> 32 <= within.min(LONGEST_WALK)).then(|| enemies[nearest as u32 as usize]),
-            None => {
-                self.nearest_enemy_afresh(world, mover, Quarry { range, within, nearest_only: true, takes_any: true })
-            }
+            None => self.nearest_enemy_afresh(world, mover, Quarry { range, within, nearest_only: true }),
         }
     }
 
@@ -94,7 +82,7 @@ impl Paths {
         Some(nearest?.2)
     }
 
-    /// Offers each enemy with its walk, in no set order. `offer` says whether it accepts.
+    /// Offers each enemy with its walk, in no set order and perhaps twice. `offer` says whether it accepts.
     #[inline]
     pub(crate) fn walks_to_enemies(
         &mut self,
@@ -139,64 +127,15 @@ impl Paths {
         if quarry.within != u64::MAX && !is_near(quarry.within / cheapest) {
             return;
         }
-        let work_before = self.search.work;
-        let cost = |pos| world.cost(mover.movement, pos);
         // A unit that is walled off from a nearby enemy has wasted enough to show it.
-        let is_worthwhile = |guide: &Guide| guide.wasted > world.grid.cells() / 2 || !is_near(NEARBY as u64);
-        if let Some(guide) = self.guides.get(world, heading, dearest).filter(|guide| is_worthwhile(guide))
-            && guide.refresh(world, heading)
-        {
-            self.guided = Some(heading);
-            let Some((walk, birth)) = guide.nearest(mover.from).filter(|nearest| nearest.0 <= quarry.within) else {
-                return;
-            };
-            let roster = &world.state.rosters[camp];
-            if let Ok(index) = roster.binary_search_by_key(&birth, |&slot| world.unit(slot).birth)
-                && quarry.nearest_only
-                && quarry.takes_any
-            {
-                // The guide may be pointing at where that enemy used to be, so walk there to make sure.
-                let goal = Goal::Near(world.unit(roster[index]).at, quarry.range);
-                let estimate = |pos| goal.estimate(world, cheapest, Some(guide), pos);
-                if self
-                    .search
-                    .seek(world.grid, &[mover.from], walk, cost, estimate, |pos| goal.holds(world, pos))
-                    .is_some()
-                {
-                    offer(roster[index], walk);
-                    return;
-                }
-            }
-        }
-        let (mut limit, mut unfound) = (quarry.within, world.state.rosters[camp].len());
-        let gap = world.distance_to_camp(camp, mover.from).map_or(0, |nearest| nearest - range.high);
-        let cell_cost = cell_costs(world, mover.movement);
-        self.found.clear();
-        self.found.grow(world.state.units.len());
-        self.search.reset(world.grid, 0);
-        self.search.offer(mover.from, 0);
-        self.search.spread(
-            |_, to| cell_cost(to),
-            |pos, walk| {
-                if walk > limit || unfound == 0 {
-                    return ControlFlow::Break(());
-                }
-                if world.grid.distance(mover.from, pos) >= gap {
-                    world.for_each_near(camp, pos, range, |enemy| {
-                        if !self.found.put(enemy.0 as usize) {
-                            unfound -= 1;
-                            if offer(enemy, walk) && quarry.nearest_only {
-                                limit = walk;
-                            }
-                        }
-                    });
-                }
-                ControlFlow::Continue(true)
-            },
-        );
+        let is_worthwhile = |guide: &&mut Guide| guide.wasted > world.grid.cells() / 2 || !is_near(NEARBY as u64);
+        let guide = self.guides.get(world, heading, dearest).filter(is_worthwhile);
+        let guide = guide.and_then(|guide| guide.refresh(world, heading).then_some(&*guide));
+        let (mut pursuit, work_before) = (Pursuit { world, mover, quarry, guide, offer }, self.search.work);
+        self.guided = guide.and(Some(heading));
+        pursuit.run(heading, &mut self.search, &mut self.found);
         let work = self.search.work - work_before;
-        if let Some(guide) = self.guides.get(world, heading, dearest).filter(|_| work > (4 * NEARBY * NEARBY) as usize)
-        {
+        if let Some(guide) = self.guides.get(world, heading, dearest).filter(|_| work > NEARBY_TILES) {
             guide.wasted += work;
         }
     }
@@ -263,13 +202,20 @@ impl Paths {
         detour: Option<u64>,
     ) -> Option<Pos> {
         let (cheapest, dearest) = self.cost_bounds(world, mover.movement);
-        let heading = self.guided.filter(|_| errand == Errand::Enemy);
-        let guide = heading.and_then(|heading| self.guides.get(world, heading, dearest)).map(|guide| &*guide);
+        let quarry = if let Errand::Enemy(enemy) = errand { Some(enemy) } else { None };
+        let guide =
+            quarry.and(self.guided).and_then(|heading| self.guides.get(world, heading, dearest)).map(|guide| &*guide);
         self.stops.clear();
         self.reach.for_each(|pos, _| self.stops.push(pos));
         let (estimate, is_goal) = (|pos| goal.estimate(world, cheapest, guide, pos), |pos| goal.holds(world, pos));
+        // The stop that looks best is best, if the guide is exact there.
+        let evident = guide.zip(quarry).and_then(|(guide, enemy)| {
+            let walks = self.stops.iter().filter_map(|&stop| Some((stop, guide.estimate(stop)?)));
+            walks.min_by_key(|&(_, walk)| walk).filter(|&(stop, _)| guide.leads_to(stop, enemy))
+        });
         let terrain = |pos| world.cost(mover.movement, pos);
-        let (direct, walk) = self.search.seek(world.grid, &self.stops, UNREACHED, terrain, estimate, is_goal)?;
+        let (direct, walk) =
+            evident.or_else(|| self.search.seek(world.grid, &self.stops, UNREACHED, terrain, estimate, is_goal))?;
         let around = detour.and_then(|detour| {
             let cost = |pos| open_cost(world, mover, pos);
             self.search.seek(world.grid, &self.stops, walk.saturating_add(detour), cost, estimate, is_goal)

@@ -7,7 +7,7 @@ use serde_json::json;
 use tiltyard_sim::grid::Pos;
 use tiltyard_sim::ids::{Slot, StatId};
 use tiltyard_sim::state::World;
-use tiltyard_sim::{Battle, Next, SeededDice};
+use tiltyard_sim::{Battle, Event, Next, SeededDice};
 
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded};
@@ -122,5 +122,25 @@ proptest! {
     #[test]
     fn approach_equals_a_plain_search_on_a_map_too_large_for_fields(seed: u64, grid in 0..GRIDS.len(), detour in prop::option::of(0u64..20)) {
         assert_approaches_plainly(Generator::new(seed, false).pack_of(190, 50, 6), grid, detour, 18);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Rows of wall take a map past the size at which the engine changes its way of finding routes.
+    #[test]
+    fn a_walled_in_battle_is_the_same_on_a_map_too_large_for_fields(seed: u64, grid in 0..GRIDS.len()) {
+        let mut pack = Generator::new(seed, false).pack_of(95, 14, 12);
+        pack["rules"]["grid"] = GRIDS[grid].into();
+        let mut padded = pack.clone();
+        padded["maps"]["field"]["rows"].as_array_mut().unwrap().resize(98, "#".repeat(95).into());
+        let [small, large] = [pack, padded].map(|pack| {
+            let pack = compile(pack);
+            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
+            battle.play().unwrap();
+            battle.watcher
+        });
+        prop_assert_eq!(small, large);
     }
 }
