@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use tiltyard_sim::fault::Fault;
 
 use super::design::{Cell, Design, Tallies, Variant, spell};
+use super::focus::Focus;
 use super::lab::{AfterHalt, Lab, Trial};
 use super::progress::is_interrupted;
 use crate::runner::{Detail, Game, Halt, Runner};
@@ -53,16 +54,24 @@ impl<'a, R: Runner> Conductor<'a, R> {
                 .progress
                 .foresee((self.runs.end - self.runs.start).saturating_mul(self.design.cells().count() as u64));
         }
-        let sources = self.game.project().into_iter().flat_map(|project| &project.sources);
-        let at_once = (TEXT_IN_MEMORY / sources.map(|source| source.text.len()).sum::<usize>().max(1)).clamp(4, 512);
+        let ids: Vec<_> = self.design.ids.iter().map(String::as_str).collect();
+        let is_varied = self.other.is_none() && !variants.is_empty();
+        let focus = is_varied.then(|| Focus::new(self.game, R::Detail::COLLECTION, &ids));
+        let at_once = (TEXT_IN_MEMORY / focus.as_ref().map_or(0, Focus::bytes).max(1)).clamp(4, 512);
         // A range's bad value is most often at one end, and should not come up only after a long wait.
-        variants.get(at_once..).and_then(<[_]>::last).map(|last| self.compile(last)).transpose()?;
+        focus
+            .as_ref()
+            .zip(variants.iter().skip(at_once).next_back())
+            .map(|(focus, last)| compile(focus, last))
+            .transpose()?;
         let mut tallies = Tallies::new();
         for first in (0..variants.len().max(1)).step_by(at_once).take_while(|_| !is_interrupted()) {
             let batch = &variants[first..variants.len().min(first + at_once)];
-            let compiled: Vec<_> = match self.other {
-                Some(_) => Vec::new(),
-                None => self.lab.map(batch, |variant| self.compile(variant)).into_iter().collect::<Result<_>>()?,
+            let compiled: Vec<_> = match &focus {
+                None => Vec::new(),
+                Some(focus) => {
+                    self.lab.map(batch, |variant| compile(focus, variant)).into_iter().collect::<Result<_>>()?
+                }
             };
             let mut groups = self.groups((first..).zip(self.other.into_iter().chain(&compiled)).collect(), first == 0);
             if let Err(mishap) = self.play(&mut groups)? {
@@ -75,11 +84,6 @@ impl<'a, R: Runner> Conductor<'a, R> {
             }
         }
         Ok(Ok(tallies))
-    }
-
-    fn compile(&self, variant: &Variant) -> Result<R::Version> {
-        let values = variant.assignments();
-        self.game.vary(&values).with_context(|| format!("cannot try {}", spell(&values)))
     }
 
     fn groups<'v>(&'v self, variants: Vec<(usize, &'v R::Version)>, is_first_batch: bool) -> Vec<Group<'v, R>> {
@@ -135,6 +139,11 @@ impl<'a, R: Runner> Conductor<'a, R> {
             }
         }
     }
+}
+
+fn compile<V>(focus: &Focus<V>, variant: &Variant) -> Result<V> {
+    let values = variant.assignments();
+    focus.vary(&values).with_context(|| format!("cannot try {}", spell(&values)))
 }
 
 impl<R: Runner> Group<'_, R> {

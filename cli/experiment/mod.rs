@@ -4,6 +4,7 @@ mod axis;
 mod conduct;
 mod design;
 pub mod expect;
+mod focus;
 pub mod goal;
 mod lab;
 mod limits;

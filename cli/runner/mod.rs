@@ -1,6 +1,7 @@
 //! What plays runs. A [`Runner`] fills in their figures, and [`crate::experiment`] does all the rest.
 
 pub mod battles;
+mod routes;
 
 use std::io::{self, Write};
 
@@ -9,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_sim::Pack;
 use tiltyard_sim::fault::Fault;
+use tiltyard_sim::load::Document;
 
 use crate::pack::{Assignment, Loaded, Project};
 use crate::tally::{Merge, Sheet, Tally};
@@ -84,6 +86,11 @@ pub trait Game<V>: Sync {
 
     fn vary(&self, values: &[Assignment]) -> Result<V>;
 
+    /// As [`vary`](Self::vary), from a part of its pack, if that is enough.
+    fn vary_part(&self, _part: &Document, _values: &[Assignment]) -> Option<V> {
+        None
+    }
+
     fn ids(&self, collection: &str) -> Vec<&str>;
 
     fn players(&self) -> Vec<&str>;
@@ -102,6 +109,12 @@ impl Game<Pack> for Loaded {
 
     fn vary(&self, values: &[Assignment]) -> Result<Pack> {
         Ok(self.variant(values)?.1)
+    }
+
+    fn vary_part(&self, part: &Document, values: &[Assignment]) -> Option<Pack> {
+        let mut document = part.clone();
+        values.iter().try_for_each(|Assignment { path, value }| document.set(path, value.clone()).ok().map(drop))?;
+        document.compile().pack
     }
 
     fn ids(&self, collection: &str) -> Vec<&str> {

@@ -8,10 +8,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::space::{Change, Point, Space};
 use crate::experiment::design::spell;
+use crate::experiment::focus::Focus;
 use crate::experiment::goal::{self, Bout, Goal, GoalReport, Standing};
 use crate::experiment::lab::{AfterHalt, Lab};
 use crate::experiment::progress::is_interrupted;
-use crate::runner::{Game, Halt, Runner};
+use crate::runner::{Detail, Game, Halt, Runner};
 use crate::tally::{Estimate, Merge, Tally, split_name};
 
 /// The standard errors by which a candidate must be in or out.
@@ -60,6 +61,7 @@ impl Answer {
 pub struct Search<'a, R: Runner> {
     lab: &'a Lab<'a, R>,
     game: &'a dyn Game<R::Version>,
+    focus: Focus<'a, R::Version>,
     goals: &'a [Goal],
     bouts: IndexSet<Bout>,
     bout_of: Vec<usize>,
@@ -81,9 +83,11 @@ impl<'a, R: Runner> Search<'a, R> {
         allowance: Allowance,
     ) -> Self {
         let (bouts, bout_of) = goal::bouts(goals);
+        let focus = Focus::new(game, R::Detail::COLLECTION, &Vec::from_iter(bouts.iter().map(|bout| bout.id.as_str())));
         Self {
             lab,
             game,
+            focus,
             goals,
             bouts,
             bout_of,
@@ -214,8 +218,8 @@ impl<'a, R: Runner> Search<'a, R> {
 
     /// Enters the points as candidates, and returns those that can be played.
     fn compile(&mut self, points: Vec<Point>) -> Vec<(Point, R::Version)> {
-        let (game, space) = (self.game, &self.space);
-        let versions = self.lab.map(&points, |point| game.vary(&space.values(point)));
+        let (focus, space) = (&self.focus, &self.space);
+        let versions = self.lab.map(&points, |point| focus.vary(&space.values(point)));
         let playable = points.into_iter().zip(versions).filter_map(|(point, version)| {
             self.candidates.entry(point.clone()).or_insert_with(|| Candidate {
                 change: self.space.change(&point),

@@ -15,6 +15,7 @@ use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
 
 use self::ai::{Habits, Shadow};
 use self::score::Scorer;
+use super::routes::Routes;
 use super::{Case, DEFAULT_PLAYER, Halt, Runner};
 use crate::tally::{Merge, Sheet};
 
@@ -68,11 +69,12 @@ impl<A: Recorder, B: Recorder> Recorder for (A, B) {
 
 impl Runner for Battles {
     type Version = Pack;
-    type Worker = Paths;
+    type Worker = Routes;
     type Detail = BattleDetail;
 
-    fn play(&self, paths: &mut Paths, case: &Case<Pack>, sheet: &mut Sheet<BattleDetail>) -> Result<(), Halt> {
+    fn play(&self, routes: &mut Routes, case: &Case<Pack>, sheet: &mut Sheet<BattleDetail>) -> Result<(), Halt> {
         let ids @ (encounter, _) = find(case).map_err(Halt::Error)?;
+        let paths = routes.suited_to(case.id, case.version, case.version.encounters[encounter].map);
         let scorer = Scorer::new(&case.version.encounters[encounter], sheet);
         if self.ai {
             play_with((scorer, Shadow::default()), paths, case, ids, sheet)

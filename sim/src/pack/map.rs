@@ -15,7 +15,7 @@ pub struct Terrain {
 pub struct Map {
     pub grid: Grid,
     /// The terrain of each [cell](Grid::cell). The border's is one past the last.
-    pub(crate) cells: Arc<[u32]>,
+    pub cells: Arc<[u32]>,
     pub regions: Vec<Region>,
     /// The highest region number of each cell. Empty if no region has a number.
     pub(crate) numbers: Vec<i32>,
