@@ -27,6 +27,7 @@ pub enum Tint {
     Attack,
     Move,
     Path,
+    Cursor,
 }
 
 impl Tint {
@@ -36,6 +37,7 @@ impl Tint {
             Self::Attack => ([' ', '*'], AnsiColor::Red, "attack"),
             Self::Move => (['[', ']'], AnsiColor::Blue, "move"),
             Self::Path => (['(', ')'], AnsiColor::Green, "path"),
+            Self::Cursor => (['>', '<'], AnsiColor::Magenta, "cursor"),
         }
     }
 
@@ -51,12 +53,20 @@ pub struct Board<'w> {
     focus: Pos,
     tints: FxHashMap<Pos, Tint>,
     marks: Vec<String>,
+    /// The most columns and rows of tiles to draw, if the screen sets them.
+    room: Option<[i32; 2]>,
 }
 
 impl<'w> Board<'w> {
     /// A large map is cropped around `focus`.
     pub fn new(world: &'w World<'w>, focus: Pos) -> Self {
-        Self { world, focus, tints: FxHashMap::default(), marks: marks(world) }
+        Self { world, focus, tints: FxHashMap::default(), marks: marks(world), room: None }
+    }
+
+    /// Draws as much as fits in this many columns of tiles and lines of text.
+    pub fn fit(self, columns: usize, lines: usize) -> Self {
+        let rows = if self.world.grid.kind == GridKind::Hex { lines / 2 } else { lines };
+        Self { room: Some([columns, rows].map(|tiles| tiles.max(1) as i32)), ..self }
     }
 
     pub fn tint(mut self, tint: Tint, tiles: impl IntoIterator<Item = Pos>) -> Self {
@@ -81,15 +91,16 @@ impl<'w> Board<'w> {
 
     /// The columns and the rows that are drawn.
     fn window(&self) -> [RangeInclusive<i32>; 2] {
-        let along = |length: i32, of: fn(Pos) -> i32| {
+        let along = |length: i32, axis: usize, of: fn(Pos) -> i32| {
             let centre = of(self.focus);
             let farthest = self.tints.keys().map(|&tile| (of(tile) - centre).abs()).max().unwrap_or(0);
             let radius = (farthest + 1).clamp(*CROPPED_RADIUS.start(), *CROPPED_RADIUS.end());
             let shown = if length <= WHOLE_SIDE { length } else { length.min(2 * radius + 1) };
+            let (shown, radius) = self.room.map_or((shown, radius), |room| (length.min(room[axis]), room[axis] / 2));
             let first = (centre - radius).clamp(0, length - shown);
             first..=first + shown - 1
         };
-        [along(self.world.grid.width, |pos| pos.x.into()), along(self.world.grid.height, |pos| pos.y.into())]
+        [along(self.world.grid.width, 0, |pos| pos.x.into()), along(self.world.grid.height, 1, |pos| pos.y.into())]
     }
 
     /// Writes the tiles under their coordinates. It has colour codes, so write it through `anstream`.

@@ -20,7 +20,7 @@ pub fn unknown<'n>(what: &str, typed: &str, known: impl IntoIterator<Item = &'n 
     format!("there is no {what} called `{typed}`; {}", did_you_mean(typed, known.iter().copied()).unwrap_or_else(all))
 }
 
-fn listed(names: &[&str]) -> String {
+pub fn listed(names: &[&str]) -> String {
     let shown = Vec::from_iter(names.iter().take(LISTED).map(|name| format!("`{name}`"))).join(", ");
     if names.len() > LISTED { format!("{shown} and {} more", names.len() - LISTED) } else { shown }
 }

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use tiltyard_sim::Pack;
 use tiltyard_sim::content::Content;
+use tiltyard_sim::embed::Game;
 use tiltyard_sim::load::{Compiled, Document};
 
 pub use self::project::Project;
@@ -94,6 +95,11 @@ impl Args {
 }
 
 impl Loaded {
+    /// The pack as a game holds it.
+    pub fn into_game(self) -> Game {
+        Game::from_parts(&self.project.document, self.content, self.pack)
+    }
+
     /// Compiles the pack again with more values set.
     pub fn variant(&self, assignments: &[Assignment]) -> Result<(Content, Pack)> {
         compile_with(&mut self.project.document.clone(), assignments)

@@ -5,6 +5,7 @@ mod command;
 mod director;
 mod effects;
 mod failure;
+mod hosting;
 pub(crate) mod legal;
 mod objectives;
 mod players;

@@ -16,4 +16,5 @@ pub use address::{BadPath, step_into};
 pub use compile::Compiled;
 pub use document::{Document, FileFault, MANIFEST, SETTINGS, collections};
 pub use shape::read;
+pub(crate) use texts::load_document;
 pub use texts::{LoadError, PlacedFault, load};

@@ -46,6 +46,10 @@ impl std::error::Error for LoadError {}
 /// # Errors
 /// Every error in the pack, each with its file, line and column.
 pub fn load(files: &[(&str, &str)]) -> Result<(Content, Pack), LoadError> {
+    load_document(files).map(|(_, content, pack)| (content, pack))
+}
+
+pub(crate) fn load_document(files: &[(&str, &str)]) -> Result<(Document, Content, Pack), LoadError> {
     let mut files: Vec<_> = files.iter().map(|&(name, text)| (name, text.trim_start_matches('\u{FEFF}'))).collect();
     files.sort_by_key(|(name, _)| name.rsplit(['/', '\\']).next() != Some(super::MANIFEST));
     if files.is_empty() {
@@ -62,8 +66,8 @@ pub fn load(files: &[(&str, &str)]) -> Result<(Content, Pack), LoadError> {
         value
     }));
     let compiled = document.compile();
-    if let Some(loaded) = compiled.content.zip(compiled.pack).filter(|_| errors.is_empty()) {
-        return Ok(loaded);
+    if let Some((content, pack)) = compiled.content.zip(compiled.pack).filter(|_| errors.is_empty()) {
+        return Ok((document, content, pack));
     }
     let by_file = compiled.faults.into_iter().filter(|fault| fault.severity == Severity::Error).map(|fault| {
         let (file, path) = document.origin(&fault.path);

@@ -67,6 +67,11 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
+    /// When the next thing happens.
+    pub(crate) fn next_tick(&self) -> u64 {
+        next_happening(&self.world).0
+    }
+
     /// Jumps to the next thing that happens, and does it.
     #[inline(never)]
     pub(super) fn run_clock(&mut self) {
