@@ -1,6 +1,6 @@
 //! Where exact odds give way to sampling.
 
-/// The default [`Effort::work`](super::Effort::work): about half a second.
+/// The default [`Effort::work`](super::Effort::work): a fraction of a second.
 pub const WORK: u64 = 200_000_000;
 /// Running one step counts as copying this many words.
 pub const WORK_OF_A_STEP: u64 = 8;
