@@ -9,12 +9,13 @@ use crate::diagnostics::Diagnostic;
 use crate::experiment::expect::{self, Judgement};
 use crate::pack::folder;
 use crate::runner::battles::{self, Battles};
+use crate::runner::waves::{self, Waves};
 use crate::{Verdict, schema_check};
 
 /// Run every check: the one line for CI
 ///
 /// Validates the pack and the JSON that its tiltyard.json names, checks its translations, and plays its
-/// battles: to hold them to their `expect`, and to catch runaways and stalls.
+/// battles and levels: to hold them to their `expect`, and to catch runaways and stalls.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
@@ -30,6 +31,9 @@ pub struct Args {
 
     #[command(flatten)]
     battles: expect::Args,
+
+    #[command(flatten)]
+    waves: Waves,
 }
 
 type Pass = fn(&Subject, &Args) -> Result<Vec<Diagnostic>>;
@@ -44,7 +48,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         let (mut findings, mut expectations) = (Findings::default(), Vec::new());
         findings.add_project(&root, &args.report, &json, |subject| {
             let mut found = PASSES.iter().map(|pass| pass(subject, &args)).collect::<Result<Vec<_>>>()?.concat();
-            for judgement in play(subject, &args.battles)? {
+            for judgement in play(subject, &args)? {
                 found.extend(judgement.diagnostics);
                 expectations.extend(judgement.expectations);
             }
@@ -55,9 +59,12 @@ pub fn run(args: Args) -> Result<Verdict> {
     })
 }
 
-fn play(Subject { project, compiled }: &Subject, args: &expect::Args) -> Result<Vec<Judgement>> {
+fn play(Subject { project, compiled }: &Subject, args: &Args) -> Result<Vec<Judgement>> {
     let Some((content, pack)) = compiled else { return Ok(Vec::new()) };
-    Ok(vec![args.judge(&Battles::default(), (project, pack), &battles::expectations(content))?])
+    Ok(vec![
+        args.battles.judge(&Battles::default(), (project, pack), &battles::expectations(content))?,
+        args.battles.judge(&args.waves, (project, pack), &waves::expectations(content))?,
+    ])
 }
 
 fn translations(Subject { project, .. }: &Subject, args: &Args) -> Result<Vec<Diagnostic>> {

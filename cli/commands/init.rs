@@ -55,7 +55,8 @@ pub fn run(args: Args) -> Result<Verdict> {
         writeln!(out, "wrote {}", path.display())?;
     }
     let place = if root == Path::new("") { String::new() } else { format!(" in {}", root.display()) };
-    writeln!(out, "\nNext{place}: `tiltyard battle` fights it, and `tiltyard check` checks it.")?;
+    let command = if args.rules == "waves" { "waves" } else { "battle" };
+    writeln!(out, "\nNext{place}: `tiltyard {command}` fights it, and `tiltyard check` checks it.")?;
     Ok(Verdict::Sound)
 }
 

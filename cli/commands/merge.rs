@@ -8,6 +8,7 @@ use crate::Verdict;
 use crate::experiment::{self, Format, shard};
 use crate::runner::Detail;
 use crate::runner::battles::BattleDetail;
+use crate::runner::waves::WaveDetail;
 
 /// Join the shards that `--shard` wrote into the result of one machine
 #[derive(clap::Args)]
@@ -28,6 +29,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Verdict> {
     match shard::runner_of(&args.files[0])?.as_str() {
         BattleDetail::NAME => merge::<BattleDetail>(&args),
+        WaveDetail::NAME => merge::<WaveDetail>(&args),
         _ => bail!("{} was written by another version of tiltyard", args.files[0].display()),
     }
 }

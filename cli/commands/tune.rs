@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::experiment::tune;
 use crate::runner::battles::{self, Battles};
+use crate::runner::waves::{self, Waves};
 use crate::{Verdict, pack};
 
 /// Search for the smallest change that meets a goal
@@ -21,11 +22,22 @@ pub struct Args {
     #[arg(long, short, value_name = "ID", value_delimiter = ',')]
     encounter: Vec<String>,
 
+    /// Tune this endless level, and no encounter. Repeat it, or use commas, for more
+    #[arg(long, short, value_name = "ID", value_delimiter = ',', conflicts_with = "encounter")]
+    level: Vec<String>,
+
+    #[command(flatten)]
+    waves: Waves,
+
     #[command(flatten)]
     tuning: tune::Args,
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
     let Some(game) = args.pack.load_or_report(args.tuning.format.into())? else { return Ok(Verdict::Faulty) };
+    let has_only_levels = game.content.encounters.is_empty() && !game.content.levels.is_empty();
+    if !args.level.is_empty() || (has_only_levels && args.encounter.is_empty()) {
+        return args.tuning.run(&args.waves, &game, &args.level, &waves::expectations(&game.content));
+    }
     args.tuning.run(&Battles::default(), &game, &args.encounter, &battles::expectations(&game.content))
 }

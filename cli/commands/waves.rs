@@ -1,11 +1,31 @@
 //! `tiltyard waves`.
 
-use crate::Verdict;
+use anyhow::Result;
 
-/// Not built yet
+use crate::runner::waves::Waves;
+use crate::{Verdict, experiment, pack};
+
+/// Play each endless level many times, and see how far the hero gets
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  tiltyard waves
+  tiltyard waves --level salt_road --cycles 30 --player slow,sharp
+  tiltyard waves --vary units.drover.stats.hp=100,120,140")]
+pub struct Args {
+    #[command(flatten)]
+    pack: pack::Args,
 
-pub fn run(_: Args) -> anyhow::Result<Verdict> {
-    anyhow::bail!("`waves` is not built yet")
+    /// Play only this level. Repeat it, or use commas, for more
+    #[arg(long, short, value_name = "ID", value_delimiter = ',')]
+    level: Vec<String>,
+
+    #[command(flatten)]
+    waves: Waves,
+
+    #[command(flatten)]
+    experiment: experiment::Args,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    args.experiment.run_pack(&args.waves, &args.pack, &args.level)
 }

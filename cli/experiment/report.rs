@@ -93,14 +93,21 @@ impl<D: Detail> Serialize for Subjects<'_, D> {
             first: Option<&'a E>,
             #[serde(skip_serializing_if = "Option::is_none")]
             players: Option<&'a IndexMap<&'a str, E>>,
+            #[serde(flatten)]
+            comparison: Option<Value>,
         }
         let subjects = self.0.iter().map(|(id, entries)| {
-            (id, Subject { first: entries.values().next(), players: (entries.len() > 1).then_some(entries) })
+            let (first, players) = (entries.values().next(), (entries.len() > 1).then_some(entries));
+            (id, Subject { first, players, comparison: players.and_then(|players| D::comparison(&by_player(players))) })
         });
         let mut map = serializer.serialize_map(Some(1))?;
         map.serialize_entry(D::COLLECTION, &subjects.collect::<IndexMap<_, _>>())?;
         map.end()
     }
+}
+
+pub fn by_player<'e, D: Detail>(entries: &'e IndexMap<&str, Entry<D>>) -> Vec<(&'e str, &'e D::Report)> {
+    entries.values().map(|entry| (entry.player, &entry.report)).collect()
 }
 
 impl<'a, D: Detail> Subjects<'a, D> {

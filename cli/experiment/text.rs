@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 
 use super::design::{Comparison, bare};
-use super::report::{Entry, IncidentReport, Lever, Report};
+use super::report::{Entry, IncidentReport, Lever, Report, by_player};
 use crate::diagnostics::printable;
 use crate::runner::{DEFAULT_PLAYER, Detail};
 use crate::table::{self, STRONG, Table, count, counted};
@@ -38,6 +38,9 @@ pub fn write<D: Detail>(report: &Report<D>, out: &mut dyn Write) -> io::Result<(
     }
     if report.design.comparison.is_none() && (is_brief || report.design.ids.len() > 1) {
         difficulty(report, out)?;
+        for (id, entries) in report.base.0.iter().filter(|_| is_brief) {
+            D::write_comparison(id, &by_player(entries), out)?;
+        }
         for (id, entry) in report.base.entries().filter(|_| is_brief) {
             incidents(&format!("{id} as {}: ", entry.player), entry, out)?;
         }

@@ -2,14 +2,17 @@
 
 pub mod battles;
 mod routes;
+pub mod waves;
 
 use std::io::{self, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_sim::Pack;
+use tiltyard_sim::battle::RunFault;
 use tiltyard_sim::fault::Fault;
+use tiltyard_sim::ids::PlayerId;
 use tiltyard_sim::load::Document;
 
 use crate::pack::{Assignment, Loaded, Project};
@@ -25,6 +28,21 @@ pub struct Case<'a, V> {
     pub id: &'a str,
     pub player: &'a str,
     pub seed: u64,
+}
+
+impl Case<'_, Pack> {
+    fn find_player(&self) -> Result<PlayerId> {
+        self.version
+            .names
+            .players
+            .find(self.player)
+            .with_context(|| format!("a version has no player `{}`", self.player))
+    }
+
+    fn halt(&self, run: u64, fault: &RunFault) -> Halt {
+        let player = if self.player == DEFAULT_PLAYER { String::new() } else { format!(" as `{}`", self.player) };
+        Halt::Fault { run, fault: fault.to_fault(&format!("run {run} of `{}`{player}", self.id)).into() }
+    }
 }
 
 /// What stops a case.
@@ -77,6 +95,16 @@ pub trait Detail: Default + Merge + Send + Sync + Serialize + DeserializeOwned {
 
     /// The report for people, indented, below a heading that names the case.
     fn write(report: &Self::Report, out: &mut dyn Write) -> io::Result<()>;
+
+    /// What only the reports of several players together can say, as more members of the JSON object.
+    fn comparison(_players: &[(&str, &Self::Report)]) -> Option<serde_json::Value> {
+        None
+    }
+
+    /// The same for people.
+    fn write_comparison(_id: &str, _players: &[(&str, &Self::Report)], _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Where versions come from.

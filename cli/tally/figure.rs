@@ -26,6 +26,11 @@ impl Kind {
     /// What stands for 1 in a `Fixed` figure.
     pub const FIXED_ONE: i64 = 1_000_000;
 
+    /// A quotient as a `Fixed` figure. Nothing out of nothing is 0.
+    pub fn ratio(part: u64, whole: u64) -> i64 {
+        (u128::from(part) * Self::FIXED_ONE as u128 / u128::from(whole.max(1))).try_into().unwrap_or(i64::MAX)
+    }
+
     pub fn unit(self) -> f64 {
         if self == Self::Fixed { Self::FIXED_ONE as f64 } else { 1.0 }
     }

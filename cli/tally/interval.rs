@@ -86,7 +86,7 @@ fn student(z: f64, freedom: f64) -> f64 {
 }
 
 /// Wilson's score interval.
-pub(super) fn wilson(hits: u64, runs: u64, z: f64) -> Estimate {
+pub fn wilson(hits: u64, runs: u64, z: f64) -> Estimate {
     let (count, s) = (runs as f64, z * z);
     let value = hits as f64 / count;
     let centre = (hits as f64 + s / 2.0) / (count + s);

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 pub use self::figure::{Figure, Kind, Mean, Seen, Spread};
-pub use self::interval::{Estimate, Z95};
+pub use self::interval::{Estimate, Z95, wilson};
 pub use self::reading::{Statistic, split_name};
 pub use self::sheet::{Column, Sheet};
 

@@ -231,6 +231,17 @@ impl Watcher for Vec<Event> {
     }
 }
 
+impl<W: Watcher> Watcher for Option<W> {
+    const WANTS_REASONS: bool = W::WANTS_REASONS;
+
+    #[inline(always)]
+    fn see(&mut self, world: &World<'_>, event: Event) {
+        if let Some(watcher) = self {
+            watcher.see(world, event);
+        }
+    }
+}
+
 impl<A: Watcher, B: Watcher> Watcher for (A, B) {
     const WANTS_REASONS: bool = A::WANTS_REASONS || B::WANTS_REASONS;
 

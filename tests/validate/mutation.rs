@@ -32,7 +32,7 @@ static PACKS: LazyLock<Vec<Value>> = LazyLock::new(|| {
             .value()
             .clone()
     });
-    packs.filter(|pack| pack.get("encounters").is_some()).collect()
+    packs.filter(|pack| pack.get("encounters").or(pack.get("levels")).is_some()).collect()
 });
 
 static SCHEMA: LazyLock<jsonschema::Validator> =
@@ -103,8 +103,8 @@ proptest! {
         };
         prop_assert!(SCHEMA.is_valid(&pack), "the schema refuses what `validate` accepts: {pack}");
         tiltyard_sim::lint::lint(&document, &content, &compiled_pack);
-        for (encounter, _) in compiled_pack.encounters.iter() {
-            let mut battle = Battle::new(&compiled_pack, encounter, SeededDice::new(1, 0), ());
+        for (stage, _) in compiled_pack.stages() {
+            let mut battle = Battle::new(&compiled_pack, stage, SeededDice::new(1, 0), ());
             while battle.state().round <= ROUNDS_PLAYED {
                 match battle.advance() {
                     Ok(Next::Turn(_)) => battle.act(),

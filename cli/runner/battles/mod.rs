@@ -2,7 +2,8 @@
 
 mod ai;
 mod report;
-mod score;
+pub(super) mod score;
+pub mod stealth;
 mod text;
 
 use anyhow::Context;
@@ -15,9 +16,12 @@ use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
 
 use self::ai::{Habits, Shadow};
 use self::score::Scorer;
+use self::stealth::Stakeout;
 use super::routes::Routes;
-use super::{Case, DEFAULT_PLAYER, Halt, Runner};
+use super::{Case, Halt, Runner};
 use crate::tally::{Merge, Sheet};
+
+const REAL_TIME_EFFORT: f64 = 12.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Battles {
@@ -67,6 +71,16 @@ impl<A: Recorder, B: Recorder> Recorder for (A, B) {
     }
 }
 
+impl<R: Recorder> Recorder for Option<R> {
+    fn record(&mut self, world: &World<'_>, run: u64, sheet: &mut Sheet<BattleDetail>) {
+        self.iter_mut().for_each(|recorder| recorder.record(world, run, sheet));
+    }
+
+    fn finish(self, pack: &Pack, sheet: &mut Sheet<BattleDetail>) {
+        self.into_iter().for_each(|recorder| recorder.finish(pack, sheet));
+    }
+}
+
 impl Runner for Battles {
     type Version = Pack;
     type Worker = Routes;
@@ -76,8 +90,9 @@ impl Runner for Battles {
         let ids @ (encounter, _) = find(case).map_err(Halt::Error)?;
         let paths = routes.suited_to(case.id, case.version, case.version.encounters[encounter].map);
         let scorer = Scorer::new(&case.version.encounters[encounter], sheet);
-        if self.ai {
-            play_with((scorer, Shadow::default()), paths, case, ids, sheet)
+        let stakeout = case.version.encounters[encounter].squad.as_ref().map(|_| Stakeout::default());
+        if self.ai || stakeout.is_some() {
+            play_with((scorer, (self.ai.then(Shadow::default), stakeout)), paths, case, ids, sheet)
         } else {
             play_with(scorer, paths, case, ids, sheet)
         }
@@ -88,7 +103,9 @@ impl Runner for Battles {
         let (pack, encounter) = (case.version, &case.version.encounters[encounter]);
         let (units, grid) = (encounter.placements.len() as f64, pack.maps[encounter.map].grid);
         let battle = (units + units * units / 20.0) * f64::from(grid.width + grid.height).max(24.0) / 24.0;
-        battle * (1.0 + 15.0 * f64::from(pack.players[player].look_ahead))
+        // In real time each step is a turn of its own.
+        let turns = if pack.rules.pace.is_clock || encounter.duel.is_some() { REAL_TIME_EFFORT } else { 1.0 };
+        battle * turns * (1.0 + 15.0 * f64::from(pack.players[player].look_ahead))
     }
 
     fn options(&self) -> String {
@@ -101,9 +118,9 @@ pub fn expectations(content: &Content) -> IndexMap<&str, &[Expectation]> {
     content.encounters.iter().map(|(id, encounter)| (id.as_str(), encounter.expect.as_slice())).collect()
 }
 
-fn find(Case { version: pack, id, player, .. }: &Case<Pack>) -> anyhow::Result<(EncounterId, PlayerId)> {
+fn find(case @ Case { version: pack, id, .. }: &Case<Pack>) -> anyhow::Result<(EncounterId, PlayerId)> {
     let encounter = pack.names.encounters.find(id).with_context(|| format!("a variant has no encounter `{id}`"))?;
-    Ok((encounter, pack.names.players.find(player).with_context(|| format!("a version has no player `{player}`"))?))
+    Ok((encounter, case.find_player()?))
 }
 
 fn play_with<W: Recorder>(
@@ -117,13 +134,7 @@ fn play_with<W: Recorder>(
     battle.set_player(player);
     for run in sheet.runs() {
         battle.restart(SeededDice::new(case.seed, run));
-        if let Err(fault) = battle.play() {
-            let player = if case.player == DEFAULT_PLAYER { String::new() } else { format!(" as `{}`", case.player) };
-            return Err(Halt::Fault {
-                run,
-                fault: fault.to_fault(&format!("run {run} of `{}`{player}", case.id)).into(),
-            });
-        }
+        battle.play().map_err(|fault| case.halt(run, &fault))?;
         let (world, recorder) = battle.watched();
         recorder.record(world, run, sheet);
     }

@@ -10,6 +10,7 @@ use tiltyard_sim::content::Side;
 use super::BattleDetail;
 use super::ai::{ActionUse, Habits, Rut};
 use super::score::OUTCOME_RATES;
+use super::stealth::{self, Principles, StealthReport};
 use crate::runner::Detail;
 use crate::tally::{Estimate, Figure, Mean, Spread, Tally};
 
@@ -25,6 +26,8 @@ pub struct BattleReport {
     pub summons: IndexMap<String, BroodReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ai: Option<AiReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stealth: Option<StealthReport>,
 }
 
 #[derive(Serialize)]
@@ -106,11 +109,20 @@ impl Detail for BattleDetail {
             units: units.collect(),
             summons: summons.collect(),
             ai: tally.detail.ai.as_ref().map(AiReport::of),
+            stealth: StealthReport::of(tally),
         }
     }
 
     fn write(report: &BattleReport, out: &mut dyn Write) -> io::Result<()> {
         report.write(out)
+    }
+
+    fn comparison(players: &[(&str, &BattleReport)]) -> Option<serde_json::Value> {
+        Principles::of(players).map(|principles| serde_json::json!({ "principles": principles }))
+    }
+
+    fn write_comparison(id: &str, players: &[(&str, &BattleReport)], out: &mut dyn Write) -> io::Result<()> {
+        stealth::compare(id, players, out)
     }
 }
 

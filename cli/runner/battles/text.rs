@@ -33,6 +33,7 @@ impl BattleReport {
         summary.row(["to replay", &examples.collect::<Vec<_>>().join(", ")]);
         summary.write(out)?;
         writeln!(out)?;
+        self.stealth.iter().try_for_each(|stealth| stealth.write(out))?;
         self.units_table().write(out)?;
         self.ai.iter().try_for_each(|ai| ai.write(out))
     }

@@ -22,6 +22,7 @@ impl<'c> Compiler<'c> {
             self.place_units(&level.units, &path, &mut stage);
             stage.handlers = self.shared_events(&level.events, &path);
             stage.listens = self.moments(&stage.handlers);
+            self.expectations(&level.expect, &path);
             let level = self.level(level, &path);
             if level.hero.index() < stage.placements.len() {
                 stage.placements[level.hero].vital = true;

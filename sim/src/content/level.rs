@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Formula, Placement, Reaction, Unit};
+use super::{Expectation, Formula, Placement, Reaction, Unit};
 
 /// An endless level, under the turn order `clock`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -30,6 +30,9 @@ pub struct Level {
     /// Events for the whole run, or for any of its units.
     #[serde(default)]
     pub events: Vec<Reaction>,
+    /// What many runs of it should come to.
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
 }
 
 /// A stretch of travel, and the fight at its end.

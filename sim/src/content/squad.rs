@@ -22,7 +22,7 @@ pub struct Squad {
     /// How far the alarm carries from a bot that sees the hero or is attacked. To every bot by default.
     #[schemars(range(min = 0))]
     pub alarm: Option<i64>,
-    /// How far an alarmed bot will go from where it started. Any distance by default.
+    /// How far an alarmed bot will go from where the alarm found it. Any distance by default.
     #[schemars(range(min = 0))]
     pub leash: Option<i64>,
     /// The ticks for which combat goes on after the hero was last seen. Two rounds by default.

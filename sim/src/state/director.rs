@@ -87,6 +87,8 @@ pub struct Bot {
     pub since: u64,
     /// Where it started. Its `post` is wherever the squad wants it.
     pub home: Pos,
+    /// Where the alarm found it, which is where its leash is tied.
+    pub anchor: Pos,
     /// Whether it sees an enemy now.
     pub sees: bool,
     /// Its slot in a perimeter.

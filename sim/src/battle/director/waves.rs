@@ -87,8 +87,11 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             Activity::Break => self.begin_subwave(level),
             Activity::Travel => self.stall(self.world.unit(level.hero).role),
             Activity::Fight => {
-                let standing = self.world.camp(Side::Enemy.camp()).map(|enemy| self.world.unit(enemy).role);
-                let obstacle = standing.chain(march.waiting.iter().map(|entrants| entrants.role)).next();
+                // The nearest enemy is the one that the hero is stuck on.
+                let (world, hero) = (&self.world, self.world.unit(level.hero).at);
+                let enemies = world.camp(Side::Enemy.camp()).map(|enemy| world.unit(enemy));
+                let nearest = enemies.min_by_key(|enemy| world.grid.distance(hero, enemy.at)).map(|enemy| enemy.role);
+                let obstacle = nearest.or(march.waiting.first().map(|entrants| entrants.role));
                 obstacle.into_iter().for_each(|role| self.stall(role));
             }
         }

@@ -128,6 +128,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             duty(world, bot) == Duty::Patrol && world.grid.distance(from, world.unit(bot).at) <= squad.alarm
         };
         for bot in Bots::from_iter(bots(world).filter(hears)) {
+            self.bot_mut(bot).anchor = self.world.unit(bot).at;
             self.assign(bot, self.duty_for(squad));
         }
     }
@@ -222,7 +223,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(in crate::battle) fn strains_leash(&self, me: Slot, to: Pos) -> bool {
         let (world, at) = (&self.world, self.world.unit(me).at);
         world.encounter.squad.as_ref().zip(world.bot(me)).is_some_and(|(squad, bot)| {
-            let away = |tile| world.grid.distance(bot.home, tile);
+            let away = |tile| world.grid.distance(bot.anchor, tile);
             bot.duty != Duty::Patrol && away(to) > squad.leash.max(away(at))
         })
     }
