@@ -58,6 +58,7 @@
 
 mod ai;
 pub mod battle;
+pub mod chains;
 mod compile;
 pub mod content;
 pub mod cutscene;

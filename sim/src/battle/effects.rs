@@ -53,7 +53,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 return;
             }
             // A long loop must come back to where the step budget is watched.
-            if ONE_STEP || (matches!(op, Op::Jump(_)) && self.scratch.steps > pack.rules.max_steps) {
+            if ONE_STEP || (matches!(op, Op::Jump(_)) && self.scratch.steps > self.world.max_steps) {
                 return self.world.state.work.frames.push(frame);
             }
         }

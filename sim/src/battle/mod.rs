@@ -1,5 +1,6 @@
 //! A battle: a state machine that says who is next, lets the AI decide, and applies commands.
 
+mod arena;
 mod clock;
 mod command;
 mod director;

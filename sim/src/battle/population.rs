@@ -218,7 +218,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let generation = if summon.has_maker { self.world.unit(maker).generation + 1 } else { 0 };
         let unit = self.world.unit_mut(slot);
         (unit.generation, unit.terms) = (generation, Some(id));
-        if generation > pack.rules.max_generation {
+        if generation > self.world.max_generation {
             self.world.state.runaway.get_or_insert(Runaway::Generations(id));
         }
         if summon.has_maker {
@@ -256,7 +256,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         (unit.maker, unit.siblings[0]) = (Link::to(maker), last);
     }
 
-    fn disown(&mut self, made: Slot) {
+    pub(super) fn disown(&mut self, made: Slot) {
         let unit = self.world.unit_mut(made);
         let (maker, links) = (std::mem::take(&mut unit.maker), std::mem::take(&mut unit.siblings));
         let Some(maker) = maker.get() else { return };

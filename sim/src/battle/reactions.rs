@@ -87,8 +87,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
         self.scratch.recent.push_back(id);
         self.scratch.is_chained |= handler.on != Moment::Death;
-        self.tell(Event::Reacted { unit: handler.has_self().then_some(me), handler: id });
         self.start(handler.program, me, target);
+        self.tell(Event::Reacted { unit: handler.has_self().then_some(me), handler: id });
     }
 
     #[inline]
@@ -121,7 +121,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     #[inline(always)]
     fn proceed<const ONE_STEP: bool>(&mut self, buries_the_wounded: bool) -> bool {
-        if self.scratch.steps > self.world.pack.rules.max_steps {
+        if self.scratch.steps > self.world.max_steps {
             self.check_budget();
         }
         if let Some(frame) = self.world.state.work.frames.pop() {
@@ -183,7 +183,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[cold]
     fn check_budget(&mut self) {
         let state = &mut self.world.state;
-        if self.scratch.steps <= self.world.pack.rules.max_steps + STEPS_FOR_EACH_UNIT * state.units.len() as u64 {
+        if self.scratch.steps <= self.world.max_steps + STEPS_FOR_EACH_UNIT * state.units.len() as u64 {
             return;
         }
         state.runaway.get_or_insert_with(|| Runaway::Loop(repeated(self.scratch.recent.make_contiguous())));

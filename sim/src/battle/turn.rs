@@ -7,7 +7,7 @@ use crate::event::{Event, Watcher};
 use crate::grid::Range;
 use crate::ids::{AbilityId, ItemId, Slot};
 use crate::pack::{Ability, Verb};
-use crate::state::{Mark, UnitId};
+use crate::state::{Mark, Runaway, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[inline(always)]
@@ -39,7 +39,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
         let (world, state) = (&self.world, &self.world.state);
         let skipping = state.marks.statuses(me).find(|&status| world.pack.statuses[status].skips_turn);
-        if !world.is_present(id) || state.ending.is_some() {
+        if !world.is_present(id) || state.ending.is_some() || matches!(state.runaway, Some(Runaway::Loop(_))) {
             self.end_turn(id);
         } else if let Some(status) = skipping {
             self.tell(Event::TurnSkipped { unit: me, status });

@@ -101,6 +101,15 @@ impl Marks {
         self.ids_from(owner, Mark::Charges(ItemId(0))).map(ItemId)
     }
 
+    /// Each of the owner's marks as a key and a value, to compare with another's. The ticks that a status has lasted
+    /// never repeat, so they may be left out.
+    pub(crate) fn of(&self, owner: Slot, with_elapsed: bool) -> impl Iterator<Item = [i64; 2]> {
+        let (first, elapsed) = (u64::from(owner.0) << 32, Mark::Elapsed(StatusId(0)).key(owner) >> ID_BITS);
+        let own = self.entries[self.position(first)..].iter().take_while(move |entry| entry.0 >> 32 == first >> 32);
+        own.filter(move |entry| with_elapsed || entry.0 >> ID_BITS != elapsed)
+            .map(move |entry| [(entry.0 - first) as i64, entry.1])
+    }
+
     /// Makes a unit as new, except that an event which runs only once, such as its own respawning, stays spent.
     pub(crate) fn forget_all_but_spent(&mut self, owner: Slot) {
         let spent = Mark::Spent(HandlerId(0)).key(owner) >> ID_BITS;

@@ -27,6 +27,9 @@ pub struct World<'p> {
     /// In an encounter with duels, the view that is not in use: the lane or the map.
     other_view: Option<Box<(&'p Map, Board)>>,
     pub(super) is_clocked: bool,
+    /// The pack's, unless an arena has set its own.
+    pub(crate) max_generation: u32,
+    pub(crate) max_steps: u64,
     columns: usize,
     pub(crate) failure: Cell<Option<Failure>>,
 }
@@ -42,7 +45,21 @@ impl<'p> World<'p> {
         let lane = encounter.duel.as_ref().map(|duel| &pack.maps[duel.map]);
         let other_view = lane.map(|lane| Box::new((lane, Board::new(lane.grid))));
         let (is_clocked, failure) = (pack.rules.pace.is_clock, Cell::new(None));
-        Self { pack, encounter, map, grid, state, player: None, board, other_view, is_clocked, columns, failure }
+        Self {
+            pack,
+            encounter,
+            map,
+            max_generation: pack.rules.max_generation,
+            max_steps: pack.rules.max_steps,
+            grid,
+            state,
+            player: None,
+            board,
+            other_view,
+            is_clocked,
+            columns,
+            failure,
+        }
     }
 
     /// Changes the state wholesale, and the board to match.
@@ -255,7 +272,10 @@ impl<'p> World<'p> {
     }
 
     pub fn sees(&self, a: Pos, b: Pos) -> bool {
-        self.grid.sees(a, b, |pos| !self.grid.contains(pos) || self.pack.terrain[self.map.terrain_at(pos)].opaque)
+        self.grid.sees(a, b, |pos| {
+            !self.grid.contains(pos)
+                || self.pack.terrain.get(self.map.terrain_at(pos)).is_none_or(|terrain| terrain.opaque)
+        })
     }
 
     #[inline]
