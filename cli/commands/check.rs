@@ -9,6 +9,7 @@ use crate::diagnostics::Diagnostic;
 use crate::experiment::expect::{self, Judgement};
 use crate::pack::folder;
 use crate::runner::battles::{self, Battles};
+use crate::runner::outside;
 use crate::runner::waves::{self, Waves};
 use crate::{Verdict, schema_check};
 
@@ -34,6 +35,9 @@ pub struct Args {
 
     #[command(flatten)]
     waves: Waves,
+
+    #[command(flatten)]
+    engine: outside::Args,
 }
 
 type Pass = fn(&Subject, &Args) -> Result<Vec<Diagnostic>>;
@@ -59,7 +63,10 @@ pub fn run(args: Args) -> Result<Verdict> {
     })
 }
 
-fn play(Subject { project, compiled }: &Subject, args: &Args) -> Result<Vec<Judgement>> {
+fn play(subject @ Subject { project, compiled }: &Subject, args: &Args) -> Result<Vec<Judgement>> {
+    if let Some(judgements) = args.engine.judge(subject, &args.battles, args.waves.cycles)? {
+        return Ok(judgements);
+    }
     let Some((content, pack)) = compiled else { return Ok(Vec::new()) };
     Ok(vec![
         args.battles.judge(&Battles::default(), (project, pack), &battles::expectations(content))?,

@@ -8,6 +8,7 @@ use crate::Verdict;
 use crate::experiment::{self, Format, shard};
 use crate::runner::Detail;
 use crate::runner::battles::BattleDetail;
+use crate::runner::outside::Failures;
 use crate::runner::waves::WaveDetail;
 
 /// Join the shards that `--shard` wrote into the result of one machine
@@ -30,6 +31,8 @@ pub fn run(args: Args) -> Result<Verdict> {
     match shard::runner_of(&args.files[0])?.as_str() {
         BattleDetail::NAME => merge::<BattleDetail>(&args),
         WaveDetail::NAME => merge::<WaveDetail>(&args),
+        Failures::<false>::NAME => merge::<Failures<false>>(&args),
+        Failures::<true>::NAME => merge::<Failures<true>>(&args),
         _ => bail!("{} was written by another version of tiltyard", args.files[0].display()),
     }
 }

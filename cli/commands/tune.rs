@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::experiment::tune;
 use crate::runner::battles::{self, Battles};
+use crate::runner::outside;
 use crate::runner::waves::{self, Waves};
 use crate::{Verdict, pack};
 
@@ -31,9 +32,18 @@ pub struct Args {
 
     #[command(flatten)]
     tuning: tune::Args,
+
+    #[command(flatten)]
+    engine: outside::Args,
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    if let Some(engine) = args.engine.levels(args.waves.cycles).filter(|_| !args.level.is_empty()) {
+        return args.tuning.run_outside(&engine, &args.pack, &args.level);
+    }
+    if let Some(engine) = args.engine.encounters() {
+        return args.tuning.run_outside(&engine, &args.pack, &args.encounter);
+    }
     let Some(game) = args.pack.load_or_report(args.tuning.format.into())? else { return Ok(Verdict::Faulty) };
     let has_only_levels = game.content.encounters.is_empty() && !game.content.levels.is_empty();
     if !args.level.is_empty() || (has_only_levels && args.encounter.is_empty()) {

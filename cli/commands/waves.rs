@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::runner::outside;
 use crate::runner::waves::Waves;
 use crate::{Verdict, experiment, pack};
 
@@ -24,8 +25,14 @@ pub struct Args {
 
     #[command(flatten)]
     experiment: experiment::Args,
+
+    #[command(flatten)]
+    engine: outside::Args,
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    if let Some(engine) = args.engine.levels(args.waves.cycles) {
+        return args.experiment.run_outside(&engine, &args.pack, &args.level);
+    }
     args.experiment.run_pack(&args.waves, &args.pack, &args.level)
 }

@@ -13,7 +13,7 @@ use super::limits::{CHECK_RUNS, DEFAULT_SEED, MAX_RUNS, SCREENING_RUNS};
 use super::usual_runs;
 use crate::diagnostics::Diagnostic;
 use crate::pack::Project;
-use crate::runner::{Case, DEFAULT_PLAYER, Detail, Halt, Runner};
+use crate::runner::{Case, DEFAULT_PLAYER, Detail, Halt, Runner, outside};
 use crate::table::counted;
 use crate::tally::{Incident, Merge, Tally, Trouble};
 
@@ -63,6 +63,8 @@ impl<D> Hearing<D> {
 struct Court<'a> {
     project: &'a Project,
     seed: u64,
+    /// The runner's own way to see a run again, if it has one.
+    how_to_repeat: &'a dyn Fn(&Bout, u64) -> Option<String>,
     faults: Vec<Fault>,
     verdicts: Vec<(ContentPath, GoalReport)>,
 }
@@ -79,8 +81,10 @@ impl Args {
             return Ok(Judgement::default());
         }
         let (lab, seed) = (Lab::new(runner, &self.lab)?, self.lab.seed);
-        let mut hearings = self.hearings(runner, version, subjects);
-        let mut court = Court { project, seed, faults: Vec::new(), verdicts: Vec::new() };
+        let mut hearings = self.hearings(runner, (project, version), subjects);
+        let how_to_repeat =
+            &|bout: &Bout, run| runner.how_to_repeat(&Case { version, id: &bout.id, player: &bout.player, seed }, run);
+        let mut court = Court { project, seed, how_to_repeat, faults: Vec::new(), verdicts: Vec::new() };
         loop {
             let due: Vec<_> =
                 hearings.iter_mut().filter_map(|(bout, hearing)| Some((hearing.aim()?, bout, hearing))).collect();
@@ -123,7 +127,7 @@ impl Args {
     fn hearings<R: Runner>(
         &self,
         runner: &R,
-        version: &R::Version,
+        (project, version): (&Project, &R::Version),
         subjects: &IndexMap<&str, &[Expectation]>,
     ) -> IndexMap<Bout, Hearing<R::Detail>> {
         let effort = |id, player| runner.effort(&Case { version, id, player, seed: 0 });
@@ -139,7 +143,7 @@ impl Args {
             hearings.entry(plain).or_insert_with_key(|bout| hearing(bout, screening));
             for (index, expectation) in expectations.iter().enumerate() {
                 let goal = Goal::expected(id, expectation);
-                let path = ContentPath::of(R::Detail::COLLECTION, id).key("expect").index(index);
+                let path = place_of::<R::Detail>(project, id).key("expect").index(index);
                 hearings.entry(goal.bout.clone()).or_insert_with_key(|bout| hearing(bout, 0)).open.push((goal, path));
             }
         }
@@ -147,11 +151,19 @@ impl Args {
     }
 }
 
+/// Where an encounter or level is defined: in the pack or, without one, among those of an outside game.
+fn place_of<D: Detail>(project: &Project, id: &str) -> ContentPath {
+    if project.is_pack { ContentPath::of(D::COLLECTION, id) } else { outside::Settings::subject(D::COLLECTION, id) }
+}
+
 /// Bounding how often something happens says that it may.
 fn is_excused(incident: &Incident, expectations: &[Expectation]) -> bool {
     let rates: &[&str] = match incident.trouble {
         Trouble::Runaway => &["runaway_rate"],
         Trouble::Stall => &["stall_rate", "timeout_rate"],
+        Trouble::Crash => &["crash_rate"],
+        Trouble::Hang => &["hang_rate"],
+        Trouble::Garbled => &["garbled_rate"],
     };
     incident.intended || expectations.iter().any(|expectation| rates.contains(&expectation.figure.as_str()))
 }
@@ -193,19 +205,25 @@ impl Court<'_> {
     }
 
     fn incident<D: Detail>(&self, bout: &Bout, message: &str, incident: &Incident, runs: u64) -> Fault {
-        let subject = ContentPath::of(D::COLLECTION, &bout.id);
+        let subject = place_of::<D>(self.project, &bout.id);
         let mut places = incident.places.iter().filter_map(|place| self.project.document.resolve(place).ok());
         let (path, part) = places.next().map_or((subject, Part::Key), |place| (place, Part::Value));
         let share = format!("in {} of {}", crate::table::count(incident.seen.runs), counted(runs, "run"));
         let fault = match incident.trouble {
             Trouble::Runaway => Fault::error("runaway", &path, format!("{bout} ran away {share}: {message}")),
             Trouble::Stall => Fault::error("stall", &path, format!("{bout} stalled {share}: {message}")),
+            Trouble::Crash | Trouble::Hang | Trouble::Garbled => {
+                Fault::error("engine-failed", &path, format!("the engine failed on {bout} {share}: {message}"))
+            }
         };
         let fault = fault.part(part).help(self.replay::<D>(bout, incident.seen.first_run));
         places.fold(fault, |fault, place| fault.related(&place, "and here"))
     }
 
     fn replay<D: Detail>(&self, bout: &Bout, run: u64) -> String {
+        if let Some(advice) = (self.how_to_repeat)(bout, run) {
+            return advice;
+        }
         let root = self.project.root.to_string_lossy();
         let pack = if root.is_empty() { String::new() } else { format!(" {}", quoted(&root)) };
         let mut command = format!("tiltyard replay{pack} --{} {} --run {run}", D::NOUN, quoted(&bout.id));

@@ -26,9 +26,11 @@ use self::conduct::Conductor;
 use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
 use self::lab::Lab;
 use self::limits::{MAX_RUNS, PRECISION_RUNS};
+pub use self::progress::is_interrupted;
 use self::report::Report;
 use self::shard::{Header, Share};
 use crate::pack::Loaded;
+use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
 use crate::{Verdict, diagnostics, output, pack};
 
@@ -108,12 +110,29 @@ impl Args {
     {
         let format = self.format.of_diagnostics();
         let Some(game) = pack.load_or_report(format)? else { return Ok(Verdict::Faulty) };
-        let other = self.against.clone().map(|other| pack::Args { pack: Some(other), set: Vec::new(), ..pack.clone() });
+        let other = self.other_pack(pack);
         let other: Option<Loaded> = match other.map(|other| other.load_or_report(format)).transpose()? {
             Some(None) => return Ok(Verdict::Faulty),
             other => other.flatten(),
         };
         self.run(runner, &game, other.as_ref().map(|other| other as _), ids)
+    }
+
+    /// As [`run_pack`](Self::run_pack), for `--engine`, which needs no pack.
+    pub fn run_outside<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
+    where
+        R: Runner<Version = outside::Version>,
+    {
+        let load = |pack| OutsideGame::load::<R::Detail>(pack, ids, &self.player, self.format.of_diagnostics());
+        let Some(game) = load(pack)? else { return Ok(Verdict::Faulty) };
+        match self.other_pack(pack).as_ref().map(load).transpose()? {
+            Some(None) => Ok(Verdict::Faulty),
+            other => self.run(runner, &game, other.flatten().as_ref().map(|other| other as _), ids),
+        }
+    }
+
+    fn other_pack(&self, pack: &pack::Args) -> Option<pack::Args> {
+        self.against.clone().map(|other| pack::Args { pack: Some(other), set: Vec::new(), ..pack.clone() })
     }
 
     /// As [`run_pack`](Self::run_pack), for any game. `other` is that of `--against`.
@@ -176,8 +195,12 @@ impl Args {
             let shared = (0..ids.len()).filter(|&id| theirs.contains(ids[id].as_str())).collect();
             (Some(Comparison::Against), vec![Variant::new(Vec::new(), Some(shared))])
         } else if self.sensitivity {
-            let pack = game.project().context("--sensitivity needs a pack")?.document.value();
-            (Some(Comparison::Sensitivity), sensitivity::variants(pack, collection, &ids))
+            let project = game.project().context("--sensitivity needs a pack, or values in tiltyard.json")?;
+            let variants = match project.is_pack {
+                true => sensitivity::variants(project.document.value(), collection, &ids),
+                false => game.nudges().into_iter().map(|nudge| Variant::new(vec![nudge], None)).collect(),
+            };
+            (Some(Comparison::Sensitivity), variants)
         } else if !self.vary.is_empty() {
             (
                 Some(Comparison::Grid),

@@ -72,6 +72,9 @@ fn incidents<D: Detail>(lead: &str, entry: &Entry<D>, out: &mut dyn Write) -> io
             (Trouble::Runaway, true) => "intended runaway",
             (Trouble::Runaway, false) => "runaway",
             (Trouble::Stall, _) => "stall",
+            (Trouble::Crash, _) => "crashed run",
+            (Trouble::Hang, _) => "hung run",
+            (Trouble::Garbled, _) => "garbled run",
         };
         let (runs, first) = (counted(incident.seen.runs, noun), incident.seen.first_run);
         writeln!(out, "{}", printable(&format!("{lead}{runs}, first in run {first}: {message}")))?;
@@ -122,7 +125,7 @@ fn grid<D: Detail>(report: &Report<D>, id: &str, base: &Entry<D>, out: &mut dyn 
     let has_uneven_runs = rows.iter().any(|(_, entry)| entry.runs != base.runs);
     let has_incidents = rows.iter().any(|(_, entry)| !entry.incidents.is_empty());
     let headlines = D::HEADLINES.iter().flat_map(|name| [label(name), "change".to_owned(), String::new()]);
-    let extras = [(has_uneven_runs, "runs"), (has_incidents, "runaways and stalls")];
+    let extras = [(has_uneven_runs, "runs"), (has_incidents, "runs gone wrong")];
     let extras = extras.into_iter().filter(|extra| extra.0).map(|(_, heading)| heading.to_owned());
     let mut table = Table::new(paths.into_iter().chain(headlines).chain(extras));
     for (mut cells, entry) in rows {

@@ -65,7 +65,10 @@ impl Args {
     pub fn load(&self) -> Result<Result<Loaded, Vec<Diagnostic>>> {
         let (mut project, mut errors) = Project::open(&folder::find(self.pack.as_deref())?, self.follow_links)?;
         if !project.is_pack {
-            bail!("{} has settings but no `rules`, so there is no pack to run", project.manifest().name());
+            bail!(
+                "{} has settings but no `rules`, so there is no pack to run; `--engine` plays a game's own",
+                project.manifest().name()
+            );
         }
         let written = (!self.set.is_empty()).then(|| project.document.clone());
         let refusal = match compile_with(&mut project.document, &self.set) {

@@ -16,6 +16,8 @@ pub struct Settings {
     pub validate: Option<crate::schema_check::Settings>,
     /// Where the translations are, and what is asked of them.
     pub translations: crate::translations::Settings,
+    /// The values and expectations of a game that has its own engine, for `--engine`.
+    pub outside: crate::runner::outside::Settings,
 }
 
 impl Settings {
@@ -39,11 +41,16 @@ impl Settings {
             section.unwrap_or_default()
         }
         let mut faults = Vec::new();
-        let settings = Self {
+        let mut settings = Self {
             check: section(manifest, "check", &mut faults),
             validate: section(manifest, "validate", &mut faults),
             translations: section(manifest, "translations", &mut faults),
+            outside: section(manifest, "outside", &mut faults),
         };
+        for fault in settings.outside.faults(manifest) {
+            settings.outside = Default::default();
+            faults.push(fault);
+        }
         (settings, faults)
     }
 }

@@ -1,6 +1,7 @@
 //! What plays runs. A [`Runner`] fills in their figures, and [`crate::experiment`] does all the rest.
 
 pub mod battles;
+pub mod outside;
 mod routes;
 pub mod waves;
 
@@ -74,6 +75,11 @@ pub trait Runner: Sync {
 
     /// The options of its own that change results. Shards merge only if theirs are the same.
     fn options(&self) -> String;
+
+    /// How to see a run again, if `tiltyard replay` cannot show it.
+    fn how_to_repeat(&self, _case: &Case<Self::Version>, _run: u64) -> Option<String> {
+        None
+    }
 }
 
 /// What a runner counts beside named figures, and how its tallies are reported.
@@ -125,6 +131,11 @@ pub trait Game<V>: Sync {
 
     /// Its files, if it has any.
     fn project(&self) -> Option<&Project>;
+
+    /// For a game with no pack: each of its numbers, with one added.
+    fn nudges(&self) -> Vec<Assignment> {
+        Vec::new()
+    }
 
     /// Text that differs whenever the game does.
     fn essence(&self) -> String;

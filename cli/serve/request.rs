@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tiltyard_sim::embed::{self, Command, Pos, Side};
 
+/// Beside the codes of [`embed::Error`]. These are the protocol's own, and no diagnostics.
+const BAD_REQUEST: &str = "bad-request";
+
 /// Variants without fields have braces, so that they too refuse unknown keys.
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -43,7 +46,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn bad_request(message: impl ToString) -> Self {
-        Self { code: "bad-request", message: message.to_string() }
+        Self { code: BAD_REQUEST, message: message.to_string() }
     }
 }
 

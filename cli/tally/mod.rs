@@ -69,6 +69,12 @@ pub struct Incident {
 pub enum Trouble {
     Runaway,
     Stall,
+    /// An outside engine has ended without a reply.
+    Crash,
+    /// It has not replied in time.
+    Hang,
+    /// Its reply cannot be read.
+    Garbled,
 }
 
 impl Merge for Incident {

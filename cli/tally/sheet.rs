@@ -34,6 +34,12 @@ impl<D: Default> Sheet<D> {
         self.runs.clone()
     }
 
+    /// Gives up `run` and those after it, at Ctrl-C.
+    pub fn cut_short(&mut self, run: u64) {
+        self.runs.end = run;
+        self.columns.values_mut().for_each(|(_, values)| values.truncate((run - self.runs.start) as usize));
+    }
+
     /// Finds or adds a figure. Goals and expectations know it by this name.
     pub fn column(&mut self, name: impl Into<String>, kind: Kind) -> Column {
         let entry = self.columns.entry(name.into());

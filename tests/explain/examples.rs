@@ -43,7 +43,12 @@ fn play(blocks: &[Block<'_>]) -> Output {
         }
     }
     let (_, commands) = blocks.iter().rfind(|(info, _)| *info == "console").expect("a console block");
-    let run = |line: &str| folder.run(&line.strip_prefix("tiltyard ").unwrap().split_whitespace().collect::<Vec<_>>());
+    let run = |line: &str| {
+        // The last word may be in quotes.
+        let (plain, quoted) =
+            line.split_once('\'').map_or((line, None), |(plain, rest)| (plain, rest.strip_suffix('\'')));
+        folder.run(&plain.strip_prefix("tiltyard ").unwrap().split_whitespace().chain(quoted).collect::<Vec<_>>())
+    };
     commands.lines().map(run).reduce(|_, last| last).unwrap()
 }
 
@@ -64,7 +69,7 @@ fn prove(code: &str, text: &str) {
 #[test]
 fn each_faulty_example_raises_its_code_and_each_fix_passes() {
     let mut explanations = explanations();
-    explanations.retain(|_, text| cfg!(unix) || !text.contains("(a link to)"));
+    explanations.retain(|_, text| cfg!(unix) || !(text.contains("(a link to)") || text.contains("```sh ")));
     let fails = |(code, text): &(&String, &String)| catch_unwind(|| prove(code, text)).is_err();
     let failed: Vec<_> = explanations.par_iter().filter(fails).map(|(code, _)| code).collect();
     assert!(failed.is_empty(), "failed: {failed:?}");

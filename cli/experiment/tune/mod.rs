@@ -11,7 +11,6 @@ use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use serde_json::Value;
 use tiltyard_sim::content::Expectation;
-use tiltyard_sim::load::Document;
 
 use self::report::Report;
 use self::search::{Allowance, Search};
@@ -24,6 +23,8 @@ use super::limits::{MAX_RUNS, TUNING_RUNS};
 use super::{choose_ids, progress, sensitivity};
 use crate::Verdict;
 use crate::output::{self, Format};
+use crate::pack::{self, Project};
+use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
 
 /// By default the search gets the runs that should take this many microseconds, but at least `LEAST_BUDGET`.
@@ -124,6 +125,17 @@ impl Args {
         Ok(if report.met { Verdict::Sound } else { Verdict::Faulty })
     }
 
+    /// As [`run`](Self::run), for `--engine`, which needs no pack.
+    pub fn run_outside<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
+    where
+        R: Runner<Version = outside::Version>,
+    {
+        let game = OutsideGame::load::<R::Detail>(pack, ids, &self.player, self.format.into())?;
+        let Some(game) = game else { return Ok(Verdict::Faulty) };
+        ensure!(!self.write || game.project().is_some(), "--write needs a pack, or values in tiltyard.json");
+        self.run(runner, &game, ids, &game.expectations(R::Detail::COLLECTION))
+    }
+
     fn goals<R: Runner>(
         &self,
         game: &dyn Game<R::Version>,
@@ -151,7 +163,7 @@ impl Args {
     fn space<V>(&self, game: &dyn Game<V>) -> Result<Space> {
         axis::ensure_distinct(&self.vary)?;
         let dimensions = self.vary.iter().map(|axis| {
-            let today = game.project().map(|project| today(&project.document, &axis.path)).transpose();
+            let today = game.project().map(|project| today(project, &axis.path)).transpose();
             Ok(Dimension::new(axis.clone(), today.context("bad --vary")?.flatten()))
         });
         Ok(Space::new(dimensions.collect::<Result<_>>()?, self.lab.seed))
@@ -171,7 +183,10 @@ impl Args {
 }
 
 /// The value at `dotted` as the pack stands, even if that is inherited or a default.
-fn today(document: &Document, dotted: &str) -> Result<Option<Value>> {
+fn today(Project { document, settings, is_pack, .. }: &Project, dotted: &str) -> Result<Option<Value>> {
+    if !is_pack {
+        return Ok(Some(settings.outside.value(dotted)?.1.clone()));
+    }
     let pack = document.value();
     let inherited = |kind: &str, stat| {
         let stated = sensitivity::lineage(pack, kind).find_map(|unit| unit["stats"].get(stat));

@@ -18,10 +18,15 @@ use crate::pack::{Assignment, Project};
 pub fn write(project: &Project, changes: &[Assignment]) -> Result<Vec<String>> {
     let mut texts = BTreeMap::new();
     for Assignment { path, value } in changes {
-        let resolved = project.document.resolve(path)?;
+        let (resolved, written) = match project.is_pack {
+            true => {
+                project.document.resolve(path).map(|resolved| (resolved.clone(), project.document.get(&resolved)))?
+            }
+            false => project.settings.outside.value(path).map(|(place, value)| (place, Some(value)))?,
+        };
         let (file, steps) = project.document.origin(&resolved);
         let text = texts.entry(file).or_insert_with(|| project.sources[file].text.clone());
-        *text = match project.document.get(&resolved) {
+        *text = match written {
             Some(_) => replaced(text, &steps.0, value),
             None => added(text, &steps.0, value).with_context(|| format!("cannot find a place for `{path}`"))?,
         };

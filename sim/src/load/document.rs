@@ -14,7 +14,7 @@ use crate::fault::{ContentPath, Fault, Part, Step};
 pub const MANIFEST: &str = "tiltyard.json";
 
 /// The keys of the manifest that hold the command line's settings. The engine passes over them.
-pub const SETTINGS: [&str; 3] = ["check", "validate", "translations"];
+pub const SETTINGS: [&str; 4] = ["check", "validate", "translations", "outside"];
 
 pub(super) static CONTENT: LazyLock<Reader<Content>> = LazyLock::new(Reader::new);
 
