@@ -22,6 +22,10 @@ pub const NESTING: usize = 100;
 pub const FORMULA_HEIGHT: usize = 400;
 /// The parts of one formula, list of effects or AI list, once all that it names is written out.
 pub const EXPANDED_PARTS: usize = 20_000;
+/// A whole pack's maps, tables, units, formulas and effects, once compiled.
+pub const COMPILED_BYTES: usize = 512 << 20;
+/// Tests of a tile against a side of a region, over all of a pack's regions and zones.
+pub const REGION_WORK: usize = 1 << 29;
 
 /// The memory, in bytes, that one [`Battle`](crate::Battle) spends on each of its two kinds of remembered route.
 pub const ROUTE_CACHE_BYTES: usize = 128 << 20;

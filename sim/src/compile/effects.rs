@@ -1,7 +1,7 @@
 //! Lists of effects, compiled to flat code.
 
 use super::formulas::{Context, RESERVED_NAMES};
-use super::{Compiler, FARTHEST};
+use super::{Compiler, FARTHEST, budget};
 use crate::content::{self, Effect, Targets};
 use crate::fault::{ContentPath, Part};
 use crate::formula::{Formula, Group};
@@ -131,6 +131,9 @@ impl<'c> Emitter<'_, 'c> {
         let outer = self.compiler.locals.len();
         self.depth += 1;
         for (index, effect) in effects.iter().enumerate() {
+            if !self.compiler.afford(budget::EFFECT, path) {
+                break;
+            }
             self.effects += 1;
             if self.effects > EXPANDED_PARTS || self.depth > NESTING {
                 if self.effects <= EXPANDED_PARTS + 1 {

@@ -54,6 +54,10 @@ impl<'c> Compiler<'c> {
         self.check_clashes(units, &path);
         for (index, placement) in units.iter().enumerate() {
             let (slot, placed) = (Slot::new(index), self.placement(placement, &path.index(index)));
+            let inherited = self.pack.roles.get(placed.role).map_or(0, |role| role.tags.len());
+            if !self.afford(inherited * size_of::<(TagId, Vec<Slot>)>(), &path) {
+                return;
+            }
             let role_tags = self.pack.roles.get(placed.role).into_iter().flat_map(|role| &role.tags);
             for &tag in placed.tags.iter().chain(role_tags) {
                 let bearers = into.tagged.entry(tag).or_default();
@@ -147,6 +151,10 @@ impl<'c> Compiler<'c> {
 
     fn zone(&mut self, name: &str, movement: Option<MovementId>, path: &ContentPath) -> Vec<Pos> {
         let region = self.region(name, path, Part::Value);
+        let area = self.sound_map().zip(region).and_then(|(map, id)| Some((map.region(id)?.shape.clone(), map.grid)));
+        if area.is_some_and(|(shape, grid)| !self.afford_tiles(&shape, grid, path)) {
+            return Vec::new();
+        }
         let Some(((map, region), movement)) = self.sound_map().zip(region).zip(movement) else { return Vec::new() };
         let is_open = |&pos: &Pos| self.pack.costs[movement][map.terrain_at(pos).index()] != 0;
         let tiles = Vec::from_iter(
@@ -155,7 +163,7 @@ impl<'c> Compiler<'c> {
         if tiles.is_empty() {
             self.error("barred-terrain", path, format!("this unit cannot stand on any tile of `{name}`"));
         }
-        tiles
+        if self.afford(tiles.capacity() * size_of::<Pos>(), path) { tiles } else { Vec::new() }
     }
 
     fn objectives(

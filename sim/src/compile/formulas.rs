@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Compiler, rules};
+use super::{Compiler, budget, rules};
 use crate::content::{self, Cell};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::syntax::{self, Kind, Name, Node, Operator, Span};
@@ -202,6 +202,8 @@ impl<'c> Resolver<'_, 'c> {
     fn source(&mut self, source: &content::Formula, context: Context<'c>) -> Expr {
         let expr = match source {
             content::Formula::Number(number) => Expr::Number(*number),
+            // Its text is read again at each use.
+            content::Formula::Text(text) if !self.compiler.afford(text.len(), &self.path) => Expr::Number(1.0),
             content::Formula::Text(text) => match syntax::parse(text) {
                 Ok(node) => self.node(&node, context),
                 Err(error) => self.fault("bad-formula", &error.span, error.message, None),
@@ -239,7 +241,7 @@ impl<'c> Resolver<'_, 'c> {
             self.parts += EXPANDED_PARTS;
         }
         self.parts += parts;
-        self.parts <= EXPANDED_PARTS
+        self.parts <= EXPANDED_PARTS && self.compiler.afford(parts * budget::FORMULA_PART, &self.path)
     }
 
     fn node(&mut self, node: &Node<'_>, context: Context<'c>) -> Expr {

@@ -18,6 +18,12 @@ impl Compiler<'_> {
         let kinds = &self.content.terrain;
         self.pack.names.movements = kinds.values().flat_map(|terrain| terrain.cost.keys()).collect();
         let movements = self.pack.names.movements.len().max(1);
+        let tables = 1 + FxHashSet::from_iter(kinds.values().flat_map(|terrain| terrain.values.keys())).len();
+        let entries = tables.saturating_mul(kinds.len()).saturating_mul(movements);
+        // A table is copied once, when it is shared.
+        if !self.afford(entries.saturating_mul(2 * size_of::<f64>()), &ContentPath::default().key("terrain")) {
+            return;
+        }
         self.pack.costs = (0..movements).map(|_| vec![0; kinds.len() + 1]).collect();
         let mut owners = FxHashMap::default();
         let mut values: FxHashMap<&str, Vec<f64>> = FxHashMap::default();
@@ -122,6 +128,9 @@ impl Compiler<'_> {
             return None;
         }
         let grid = Grid { kind: self.content.rules.grid, width: width as i32, height: rows.len() as i32 };
+        if !self.afford(grid.cells() * (size_of::<u32>() + size_of::<i32>()), path) {
+            return None;
+        }
         let mut cells = vec![self.pack.terrain.len() as u32; grid.cells()];
         let (mut is_sound, mut unknown) = (true, FxHashSet::default());
         for (y, row) in rows.iter().enumerate() {
@@ -176,6 +185,10 @@ impl Compiler<'_> {
                 shape: self.shape(region, &at, map.grid).unwrap_or_else(|| Polygon::new(vec![Pos::default()])),
                 latches: region.latch,
             });
+        }
+        let mut shapes = map.regions.iter().map(|region| &region.shape).enumerate();
+        if !shapes.all(|(index, shape)| self.afford_tiles(shape, map.grid, &path.index(index))) {
+            return;
         }
         map.is_watched = map.regions.iter().any(|region| region.latches);
         let mut numbered =

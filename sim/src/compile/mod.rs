@@ -4,6 +4,7 @@
 
 mod abilities;
 mod actions;
+mod budget;
 mod clock;
 mod effects;
 mod encounters;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::budget::Budget;
 use self::names::Tags;
 use crate::content::{self, Content, FORMAT};
 use crate::fault::{ContentPath, Fault, Part, Severity};
@@ -50,6 +52,7 @@ struct Compiler<'c> {
     content: &'c Content,
     pack: Pack,
     faults: Vec<Fault>,
+    budget: Budget,
     /// What is inlined in many places is still reported once.
     reported: FxHashSet<(&'static str, ContentPath, Part, String)>,
     /// Movement types, then the words of traits. In a formula, each is its index plus 1.
@@ -78,6 +81,7 @@ impl<'c> Compiler<'c> {
             content,
             pack: Pack::default(),
             faults: Vec::new(),
+            budget: Budget::default(),
             reported: FxHashSet::default(),
             words: Names::default(),
             terrain_values: FxHashMap::default(),
@@ -101,7 +105,7 @@ impl<'c> Compiler<'c> {
         }
         self.declare_ids();
         self.terrain();
-        if self.declare_stats().is_none() {
+        if self.budget.is_spent() || self.declare_stats().is_none() {
             return;
         }
         self.maps();
@@ -130,6 +134,10 @@ impl<'c> Compiler<'c> {
     }
 
     fn report(&mut self, fault: Fault) {
+        // Past the budget, parts are left out, and any fault may be only an echo of that.
+        if self.budget.is_spent() {
+            return;
+        }
         if self.reported.insert((fault.code, fault.path.clone(), fault.part.clone(), fault.message.clone())) {
             self.faults.push(fault);
         }

@@ -33,6 +33,13 @@ fn latest<'l, 'c, T>(
     layers.iter().rev().find_map(|(unit, path)| Some((value(unit).as_ref()?, path)))
 }
 
+/// About the bytes that a role takes. Each entry that it inherits counts too, since it is looked up again.
+fn weight(role: &Role, layers: &[Layer]) -> usize {
+    let listed = role.tags.len() + role.abilities.len() + role.items.len() + role.statuses.len() + role.handlers.len();
+    let inherited = layers.iter().map(|(unit, _)| 1 + unit.stats.len() + unit.traits.len()).sum::<usize>();
+    size_of::<Role>() + (role.stats.len() + listed + inherited) * size_of::<i64>()
+}
+
 impl<'c> Compiler<'c> {
     pub(super) fn reserve_units(&mut self) {
         for _ in &self.content.units {
@@ -57,13 +64,18 @@ impl<'c> Compiler<'c> {
 
     pub(super) fn finish_roles(&mut self) {
         while let Some(Pending { id, kind, with }) = self.pending_roles.pop_front() {
+            if self.budget.is_spent() {
+                continue;
+            }
             let mut layers = self.ancestry(kind);
             // A unit that lacks something is blamed, and not also those that extend it.
             if let ([(unit @ Unit { extends: None, .. }, path)], None) = (layers.as_slice(), &with) {
                 self.check_complete(unit, path);
             }
             layers.extend(with);
-            self.pack.roles[id] = self.merge(kind, &layers);
+            let role = self.merge(kind, &layers);
+            self.afford(weight(&role, &layers), &role.path);
+            self.pack.roles[id] = role;
         }
     }
 

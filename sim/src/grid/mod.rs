@@ -307,11 +307,21 @@ impl Polygon {
         inside
     }
 
+    /// How many tests of a tile against a side [`Self::tiles`] makes.
+    pub fn work(&self, grid: Grid) -> usize {
+        let (columns, rows) = self.extent(grid);
+        (columns.count() * rows.count()).saturating_mul(self.corners.len())
+    }
+
+    /// The columns and rows of `grid` that it spans.
+    fn extent(&self, grid: Grid) -> (RangeInclusive<i32>, RangeInclusive<i32>) {
+        let ((left, top), (right, bottom)) = (self.bounds.0.xy(), self.bounds.1.xy());
+        (left.max(0)..=right.min(grid.width - 1), top.max(0)..=bottom.min(grid.height - 1))
+    }
+
     /// Its tiles on `grid`, in reading order.
     pub fn tiles(&self, grid: Grid) -> impl Iterator<Item = Pos> {
-        let ((left, top), (right, bottom)) = (self.bounds.0.xy(), self.bounds.1.xy());
-        (top.max(0)..=bottom.min(grid.height - 1))
-            .flat_map(move |y| (left.max(0)..=right.min(grid.width - 1)).map(move |x| Pos::new(x, y)))
-            .filter(|&pos| self.contains(pos))
+        let (columns, rows) = self.extent(grid);
+        rows.flat_map(move |y| columns.clone().map(move |x| Pos::new(x, y))).filter(|&pos| self.contains(pos))
     }
 }
