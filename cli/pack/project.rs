@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use serde_json::Value;
 use tiltyard_sim::fault::{ContentPath, Fault, Part};
+use tiltyard_sim::load::limits::MAX_COPIED_VALUES;
 use tiltyard_sim::load::{Document, FileFault, MANIFEST};
 
 use super::Settings;
 use super::folder::{self, Fence};
-use super::limits::{MAX_PACK_BYTES, MAX_PACK_VALUES};
+use super::limits::MAX_PACK_BYTES;
 use crate::diagnostics::{Diagnostic, Location, Source};
 use crate::files;
 use crate::json::{self, Dialect, Spans};
@@ -51,14 +52,15 @@ impl Reading {
             }
             Err(refusal) => self.diagnostics.push(refusal),
             Ok(_) => {
-                let (tree, diagnostics) = json::parse_tree(&source, Dialect::Comments);
-                self.diagnostics.extend(diagnostics);
+                let room = MAX_COPIED_VALUES.saturating_sub(self.values);
+                let (tree, diagnostics) = json::parse_tree_within(&source, Dialect::Comments, room);
                 self.bytes += source.text.len() as u64;
                 self.values += tree.as_ref().map_or(0, |tree| tree.size());
-                if self.values <= MAX_PACK_VALUES {
+                if diagnostics.iter().all(|diagnostic| diagnostic.code != "too-large") {
+                    self.diagnostics.extend(diagnostics);
                     return Ok(tree.map(|tree| tree.root().value()));
                 }
-                self.refuse(&source, format!("{} million keys and values", MAX_PACK_VALUES / 1_000_000));
+                self.refuse(&source, format!("{} million keys and values", MAX_COPIED_VALUES / 1_000_000));
             }
         }
         Ok(None)

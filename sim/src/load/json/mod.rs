@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub use children::Children;
 pub use outline::Outline;
-pub use parse::{parse, parse_tree};
+pub use parse::{parse, parse_tree, parse_tree_within};
 pub use tree::{Items, Kind, Members, Node, Tree};
 
 /// Which extensions of JSON a text may use.

@@ -10,20 +10,24 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
 use serde_json::{Number, Value};
 
-use super::tree::MAX_VALUES;
 use super::{Dialect, Kind, TextFault, Tree, scanner};
-use crate::load::limits::{MAX_NESTING, MAX_SYNTAX_FAULTS};
+use crate::load::limits::{MAX_COPIED_VALUES, MAX_NESTING, MAX_SYNTAX_FAULTS, MAX_VALUES};
 
 /// The text's value, unless a fault left it in doubt, and its faults in the order of the text.
 ///
 /// Of two equal keys the last wins, as in most games' parsers.
 pub fn parse(text: &str, dialect: Dialect) -> (Option<Value>, Vec<TextFault>) {
-    let (tree, faults) = parse_tree(text, dialect);
+    let (tree, faults) = parse_tree_within(text, dialect, MAX_COPIED_VALUES);
     (tree.map(|tree| tree.root().value()), faults)
 }
 
 /// As [`parse`], but the values stay in the text and keep their spans, which is several times faster and smaller.
 pub fn parse_tree(text: &str, dialect: Dialect) -> (Option<Tree<'_>>, Vec<TextFault>) {
+    parse_tree_within(text, dialect, MAX_VALUES)
+}
+
+/// As [`parse_tree`], but it stops with the fault `too-large` after `max_values` keys and values.
+pub fn parse_tree_within(text: &str, dialect: Dialect, max_values: usize) -> (Option<Tree<'_>>, Vec<TextFault>) {
     if u32::try_from(text.len()).is_err() {
         return (None, vec![TextFault { code: "too-large", ..*syntax(0..0, "the text is larger than 4 GiB", None) }]);
     }
@@ -33,7 +37,7 @@ pub fn parse_tree(text: &str, dialect: Dialect) -> (Option<Tree<'_>>, Vec<TextFa
         scanner: scanner(text),
         span: 0..0,
         previous: 0..0,
-        tree: Tree::over(text),
+        tree: Tree::over(text, max_values),
         faults: Vec::new(),
         slips: 0,
         met_comment: false,
@@ -254,7 +258,7 @@ impl<'a> Parser<'a> {
             _ => self.slip(self.previous.clone(), "a comma is missing after this")?,
         }
         if self.tree.is_full() {
-            let message = format!("the file holds more than {MAX_VALUES} keys and values");
+            let message = format!("the file holds more than {} keys and values", self.tree.max_size);
             return Err(Box::new(TextFault { code: "too-large", ..*syntax(self.span.clone(), message, None) }));
         }
         Ok(Some(token))

@@ -8,9 +8,6 @@ use serde_json::Value;
 
 use crate::load::limits::MAX_SYNTAX_FAULTS;
 
-/// Keys and values in one text, whose slots then take 800 MB.
-pub const MAX_VALUES: usize = 40_000_000;
-
 /// A parsed text. It copies only the strings that hold escapes.
 #[derive(Clone, Debug)]
 pub struct Tree<'t> {
@@ -18,6 +15,8 @@ pub struct Tree<'t> {
     /// Keys and values, in the order of the text.
     slots: Vec<Slot>,
     decoded: Vec<Box<str>>,
+    /// The size at which the parser stops.
+    pub(super) max_size: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +74,7 @@ impl<'t> Tree<'t> {
             text: "",
             slots: vec![Slot { start: 0, end: 0, shape: Shape::Decoded(0) }],
             decoded: vec![string.into()],
+            max_size: 1,
         }
     }
 
@@ -109,13 +109,13 @@ impl<'t> Tree<'t> {
     }
 
     /// An empty tree for a parser to fill. The text is shorter than 4 GiB.
-    pub(super) fn over(text: &'t str) -> Self {
-        Self { text, slots: Vec::with_capacity((text.len() / 10 + 8).min(MAX_VALUES)), decoded: Vec::new() }
+    pub(super) fn over(text: &'t str, max_size: usize) -> Self {
+        Self { text, slots: Vec::with_capacity((text.len() / 10 + 8).min(max_size)), decoded: Vec::new(), max_size }
     }
 
     /// The same tree over a text that lives for another time.
     pub(super) fn with_text(self, text: &str) -> Tree<'_> {
-        Tree { text, slots: self.slots, decoded: self.decoded }
+        Tree { text, slots: self.slots, decoded: self.decoded, max_size: self.max_size }
     }
 
     /// Adds a value that is not a string, and returns its slot. A list or an object is open until [`Self::close`].
@@ -142,11 +142,11 @@ impl<'t> Tree<'t> {
         let marks =
             self.text.as_bytes()[from..].iter().filter(|byte| matches!(byte, b',' | b':' | b'[' | b'{')).count();
         // Each missing comma hides one, and a member may start just short of the limit.
-        self.slots.reserve_exact(marks.min(MAX_VALUES.saturating_sub(self.slots.len())) + MAX_SYNTAX_FAULTS + 2);
+        self.slots.reserve_exact(marks.min(self.max_size.saturating_sub(self.slots.len())) + MAX_SYNTAX_FAULTS + 2);
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.slots.len() >= MAX_VALUES
+        self.slots.len() >= self.max_size
     }
 
     /// Adds a key or a string.
