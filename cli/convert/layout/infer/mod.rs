@@ -1,5 +1,6 @@
 //! Works out a layout for the common shapes. It only chooses: the interpreter does all of the reading.
 
+mod figures;
 mod grid;
 mod keyed;
 mod rows;

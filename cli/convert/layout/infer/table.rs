@@ -1,7 +1,7 @@
 //! Recognises tables with a header.
 
 use super::rows::{SEPARATORS, cells, commonest, hash_comments, is_number};
-use super::{Guess, Sample, is_comment, most};
+use super::{Guess, Sample, figures, is_comment, most};
 use crate::convert::layout::cells::{Cells, Separator};
 use crate::convert::layout::model::{Layout, Rule};
 use crate::convert::layout::{Mistake, excerpt, span_in};
@@ -106,7 +106,11 @@ impl<'t> Candidate<'t> {
             let labels: Vec<_> =
                 (0..self.width).filter(|&column| numeric(body, column)).map(|column| second.get(column)).collect();
             let is_rule = second.iter().all(|cell| cell.is_empty() || cell.contains("---"));
-            if is_rule || labels.len() > 1 && labels.iter().all(|label| label.is_some_and(is_label)) {
+            // A row of units has no number, no name of its own, and something above a column of numbers.
+            let is_units = second.first() == Some(&"")
+                && !second.iter().any(|cell| is_number(cell))
+                && labels.iter().flatten().any(|label| !label.is_empty());
+            if is_rule || is_units || labels.len() > 1 && labels.iter().all(|label| label.is_some_and(is_label)) {
                 let why = format!("{} is followed by what looks like a second header", excerpt(self.rows[0].0));
                 return Err(sample.unclear(
                     self.rows[1].0,
@@ -199,6 +203,8 @@ pub fn guess(sample: &Sample, is_table: bool) -> Guess {
         }
         [best, ..] => {
             best.check_header(sample)?;
+            let body: Vec<_> = best.rows[1..].iter().map(|(row, _)| cells(row, &best.separator)).collect();
+            figures::check(sample, &body, &best.separator)?;
             Ok(Some(Layout::of(table(best.text), best.comments(sample)?)))
         }
     }
