@@ -6,13 +6,11 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::diagnostics::{Diagnostic, Source};
-
-/// The largest text file that any command reads whole.
-pub const MAX_FILE_BYTES: u64 = 1 << 30;
+use crate::limits::MAX_FILE_BYTES;
 
 /// Reads a text file as UTF-8, or as its byte-order mark says.
 ///
@@ -31,9 +29,30 @@ pub fn read_within(path: &Path, max_bytes: u64) -> Result<Result<Arc<Source>, Di
     Ok(bytes_within(path, max_bytes)?.and_then(|bytes| decode(path, bytes, UTF_8)))
 }
 
+/// Opens a plain file, or a stream that the shell hands over, such as `/dev/stdin` or `<(command)`.
+pub fn open(path: &Path) -> io::Result<File> {
+    if !is_stream(path) {
+        ensure_plain(&fs::metadata(path)?)?;
+    }
+    File::open(path)
+}
+
+fn is_stream(path: &Path) -> bool {
+    ["/dev/stdin", "/dev/null", "/dev/fd", "/proc/self/fd"].iter().any(|stream| path.starts_with(stream))
+}
+
+/// Opening a named pipe would wait for its other end, perhaps for ever.
+fn ensure_plain(about: &fs::Metadata) -> io::Result<()> {
+    match about.is_file() {
+        true => Ok(()),
+        false if about.is_dir() => Err(io::Error::other("it is a folder, not a file")),
+        false => Err(io::Error::other("it is not a plain file")),
+    }
+}
+
 fn bytes_within(path: &Path, max_bytes: u64) -> Result<Result<Vec<u8>, Diagnostic>> {
     let attempt = || -> io::Result<Option<Vec<u8>>> {
-        let file = File::open(path)?;
+        let file = open(path)?;
         let size = file.metadata()?.len();
         if size > max_bytes {
             return Ok(None);
@@ -53,7 +72,7 @@ fn bytes_within(path: &Path, max_bytes: u64) -> Result<Result<Vec<u8>, Diagnosti
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    bytes_within(path, MAX_FILE_BYTES)?.map_err(|fault| anyhow!("cannot read {}: {}", path.display(), fault.message))
 }
 
 /// Turns bytes into text. A byte-order mark wins over `encoding`.
@@ -79,7 +98,11 @@ pub fn find(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf
     let mut found = Vec::new();
     for entry in ignore::WalkBuilder::new(folder).git_global(false).parents(false).build() {
         let entry = entry.with_context(|| format!("cannot search {}", folder.display()))?;
-        if entry.file_type().is_some_and(|kind| !kind.is_dir()) && wanted(entry.path()) {
+        // A broken link is kept, so that reading it says what is wrong.
+        let is_file = entry.file_type().is_some_and(|kind| {
+            kind.is_file() || kind.is_symlink() && fs::metadata(entry.path()).ok().is_none_or(|about| about.is_file())
+        });
+        if is_file && wanted(entry.path()) {
             found.push(entry.into_path());
         }
     }
@@ -90,12 +113,13 @@ pub fn find(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf
 /// Replaces `path` with what `fill` writes, or leaves it untouched if anything fails.
 pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || -> io::Result<()> {
+        let old = replaceable(path)?;
         // Through a symbolic link, the file is replaced and the link stays.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        if let Ok(old) = fs::metadata(&path) {
+        if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
         let mut out = BufWriter::new(draft.as_file());
@@ -104,4 +128,15 @@ pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Re
         draft.persist(&path).map(drop).map_err(|failure| failure.error)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The file that is at `path`, if any. A rename would replace anything, so what must stay is refused here.
+fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_file() && old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(old) => ensure_plain(&old).map(|()| Some(old)),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        Err(_) if path.is_symlink() => Err(io::Error::other("it is a link to nothing")),
+        Err(_) => Ok(None),
+    }
 }

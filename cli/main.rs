@@ -9,6 +9,7 @@ mod experiment;
 mod explanations;
 mod files;
 mod json;
+mod limits;
 mod odds;
 mod output;
 mod pack;
@@ -23,7 +24,7 @@ mod table;
 mod tally;
 mod translations;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -43,7 +44,8 @@ fn main() -> ExitCode {
         Ok(Verdict::Faulty) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::from(2),
         Err(error) => {
-            anstream::eprintln!("error: {error:#}");
+            // If standard error is closed or full too, the exit status is all that can be said.
+            let _ = writeln!(anstream::stderr(), "error: {error:#}");
             ExitCode::from(2)
         }
     }

@@ -47,8 +47,10 @@ pub fn run(args: Args) -> Result<Verdict> {
     for (path, _) in &contents {
         ensure!(path.symlink_metadata().is_err(), "{} is there already, so nothing was written", path.display());
     }
-    for (path, bytes) in &contents {
-        files::write_atomically(path, |out| out.write_all(bytes))?;
+    for (written, (path, bytes)) in contents.iter().enumerate() {
+        // Half a pack would stop the next attempt.
+        let undo = |_: &_| contents[..written].iter().for_each(|(path, _)| drop(std::fs::remove_file(path)));
+        files::write_atomically(path, |out| out.write_all(bytes)).inspect_err(undo)?;
     }
     let mut out = anstream::stdout().lock();
     for (path, _) in &contents {

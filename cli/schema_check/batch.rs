@@ -12,7 +12,6 @@ use tiltyard_sim::fault::{ContentPath, Part};
 use tiltyard_sim::load::MANIFEST;
 use tiltyard_sim::load::json::Node;
 
-use super::limits::MAX_FILE_BYTES;
 use super::links::{Links, Sighting};
 use super::project::Project;
 use super::schema::Schema;
@@ -154,7 +153,7 @@ impl<'a> Batch<'a> {
             has_rules: true,
             sightings: job.declarations.iter().map(|&index| Sighting::of_unreadable_file(index)).collect(),
         };
-        let source = match files::read_within(&job.path, MAX_FILE_BYTES)? {
+        let source = match files::read(&job.path)? {
             Ok(source) => source,
             Err(fault) => return Ok(unread(vec![fault])),
         };

@@ -1,8 +1,5 @@
 //! The most that is read, and the most effort that goes into hints.
 
-/// One JSON file.
-pub const MAX_FILE_BYTES: u64 = 512 << 20;
-
 /// One schema file.
 pub const MAX_SCHEMA_BYTES: u64 = 32 << 20;
 

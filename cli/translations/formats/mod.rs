@@ -5,7 +5,6 @@ pub mod json;
 pub mod po;
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
@@ -49,7 +48,7 @@ const HEAD_BYTES: u64 = 32 << 10;
 /// The start of a file, for a look at its header before its encoding is known.
 pub fn head(path: &Path) -> Result<Vec<u8>> {
     let mut head = Vec::with_capacity(HEAD_BYTES as usize);
-    let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    let read = files::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
     read.map(|_| head).with_context(|| format!("cannot read {}", path.display()))
 }
 
