@@ -16,6 +16,8 @@ mod pack;
 mod paths;
 mod play;
 mod reach;
+mod replay;
+mod report;
 mod runner;
 mod schema_check;
 mod schemas;

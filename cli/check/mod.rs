@@ -16,6 +16,7 @@ pub use self::policy::Settings;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::experiment::goal::{GoalReport, Standing};
 use crate::pack::Project;
+use crate::report::pages::check::Draft;
 use crate::{Verdict, schema_check};
 
 #[derive(clap::Args)]
@@ -59,6 +60,8 @@ pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
     /// Each with its verdict, met or not.
     pub expectations: Vec<GoalReport>,
+    /// With `--html`.
+    pub page: Option<Draft>,
     files: usize,
     without_schema: usize,
     /// A pack has errors, so the checks that need it to run were left out.
@@ -150,7 +153,7 @@ impl Args {
     }
 
     fn weigh(&self, findings: Findings) -> Result<Report> {
-        let Findings { mut diagnostics, expectations, files, without_schema, is_partial } = findings;
+        let Findings { mut diagnostics, expectations, page, files, without_schema, is_partial } = findings;
         diagnostics::sort(&mut diagnostics);
         if self.deny_warnings {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
@@ -178,6 +181,7 @@ impl Args {
         }
         let plural = if files == 1 { "" } else { "s" };
         let summary = format!("{} in {files} file{plural}{notes}", diagnostics::summary(&diagnostics));
+        page.map_or(Ok(()), |page| page.save(&diagnostics, &expectations, &summary))?;
         Ok(Report { diagnostics, expectations, summary })
     }
 }

@@ -8,10 +8,11 @@ use crate::check::{self, Findings, Subject};
 use crate::diagnostics::Diagnostic;
 use crate::experiment::expect::{self, Judgement};
 use crate::pack::folder;
+use crate::report::pages::check::Draft;
 use crate::runner::battles::{self, Battles};
 use crate::runner::outside;
 use crate::runner::waves::{self, Waves};
-use crate::{Verdict, schema_check};
+use crate::{Verdict, report, schema_check};
 
 /// Run every check: the one line for CI
 ///
@@ -23,12 +24,17 @@ use crate::{Verdict, schema_check};
   tiltyard check --format github --deny-warnings
   tiltyard check --format markdown >> \"$GITHUB_STEP_SUMMARY\"
   tiltyard check --baseline known-faults.json")]
+// Writing the page would count as a change, without end.
+#[command(mut_arg("html", |html| html.conflicts_with("watch")))]
 pub struct Args {
     /// The pack's folder or its tiltyard.json [default: the pack around the current folder]
     pack: Option<PathBuf>,
 
     #[command(flatten)]
     report: check::Args,
+
+    #[command(flatten)]
+    page: report::Args,
 
     #[command(flatten)]
     battles: expect::Args,
@@ -40,7 +46,7 @@ pub struct Args {
     engine: outside::Args,
 }
 
-type Pass = fn(&Subject, &Args) -> Result<Vec<Diagnostic>>;
+type Pass = fn(&Subject, &Args, Option<&mut Draft>) -> Result<Vec<Diagnostic>>;
 
 /// What follows validation.
 const PASSES: &[Pass] = &[translations];
@@ -50,30 +56,41 @@ pub fn run(args: Args) -> Result<Verdict> {
     let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
     args.report.run(std::slice::from_ref(&root), || {
         let (mut findings, mut expectations) = (Findings::default(), Vec::new());
+        let mut page = args.page.html.as_deref().map(Draft::new);
         findings.add_project(&root, &args.report, &json, |subject| {
-            let mut found = PASSES.iter().map(|pass| pass(subject, &args)).collect::<Result<Vec<_>>>()?.concat();
-            for judgement in play(subject, &args)? {
+            let mut found =
+                PASSES.iter().map(|pass| pass(subject, &args, page.as_mut())).collect::<Result<Vec<_>>>()?.concat();
+            for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);
                 expectations.extend(judgement.expectations);
             }
             Ok(found)
         })?;
-        findings.expectations = expectations;
+        (findings.expectations, findings.page) = (expectations, page);
         Ok(findings)
     })
 }
 
-fn play(subject @ Subject { project, compiled }: &Subject, args: &Args) -> Result<Vec<Judgement>> {
+fn play(
+    subject @ Subject { project, compiled }: &Subject,
+    args: &Args,
+    page: Option<&mut Draft>,
+) -> Result<Vec<Judgement>> {
     if let Some(judgements) = args.engine.judge(subject, &args.battles, args.waves.cycles)? {
         return Ok(judgements);
     }
     let Some((content, pack)) = compiled else { return Ok(Vec::new()) };
-    Ok(vec![
-        args.battles.judge(&Battles::default(), (project, pack), &battles::expectations(content))?,
-        args.battles.judge(&args.waves, (project, pack), &waves::expectations(content))?,
-    ])
+    let encounters = args.battles.judge(&Battles::default(), (project, pack), &battles::expectations(content))?;
+    let levels = args.battles.judge(&args.waves, (project, pack), &waves::expectations(content))?;
+    if let Some(page) = page {
+        page.add_runs(&Battles::default(), (project, pack), &encounters);
+        page.add_runs(&args.waves, (project, pack), &levels);
+    }
+    Ok(vec![encounters, levels])
 }
 
-fn translations(Subject { project, .. }: &Subject, args: &Args) -> Result<Vec<Diagnostic>> {
-    crate::translations::check(project, args.report.follow_links)
+fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mut Draft>) -> Result<Vec<Diagnostic>> {
+    let report = crate::translations::check(project, args.report.follow_links)?;
+    page.into_iter().for_each(|page| page.add_translations(&report));
+    Ok(report.diagnostics)
 }

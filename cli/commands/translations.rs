@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use tiltyard_sim::load::MANIFEST;
 
-use crate::Verdict;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::pack::{Project, folder};
 use crate::translations::{self, FontSettings, Game, Job, PSEUDO, Report, Syntax, TextBox, Todo};
+use crate::{Verdict, report};
 
 /// Find missing and broken translations, and show what is left to do
 ///
@@ -37,6 +37,9 @@ pub struct Args {
     /// How to write the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    #[command(flatten)]
+    page: report::Args,
 
     /// Fail below this coverage, as 90 or de=90, and make missing lines warnings
     #[arg(long, value_name = "[CODE=]PERCENT", value_delimiter = ',', value_parser = minimum)]
@@ -87,7 +90,7 @@ pub struct Args {
     boxes: Vec<TextBox>,
 
     /// Write what --lang has yet to translate, as .json, .po or .csv; the language may be new
-    #[arg(long, value_name = "FILE", group = "task", help_heading = "For translators")]
+    #[arg(long, value_name = "FILE", group = "task", conflicts_with = "html", help_heading = "For translators")]
     todo: Option<PathBuf>,
 
     /// Merge a filled-in --todo file into its language
@@ -95,7 +98,7 @@ pub struct Args {
     import: Option<PathBuf>,
 
     /// Write a long, accented test language, called en-XA unless --lang names it
-    #[arg(long, group = "task", help_heading = "For translators")]
+    #[arg(long, group = "task", conflicts_with = "html", help_heading = "For translators")]
     pseudo: bool,
 }
 
@@ -227,6 +230,7 @@ impl Args {
 
     fn report_faults(&self, faults: Vec<Diagnostic>) -> Result<Verdict> {
         diagnostics::print(self.format, &faults)?;
+        self.page.write(|| report::pages::faults::page("translations", &faults))?;
         Ok(Verdict::Faulty)
     }
 
@@ -255,6 +259,7 @@ impl Args {
             }
             format => diagnostics::print(format, &report.diagnostics)?,
         }
+        self.page.write(|| report::pages::translations::page(&report))?;
         Ok(diagnostics::verdict(&report.diagnostics))
     }
 }

@@ -39,6 +39,9 @@ pub struct Args {
 pub struct Judgement {
     pub diagnostics: Vec<Diagnostic>,
     pub expectations: Vec<GoalReport>,
+    /// Every bout that was played, with its runaways and stalls.
+    pub incidents: Vec<(Bout, Vec<Incident>)>,
+    pub seed: u64,
 }
 
 /// The runs of one bout, and the expectations that still wait on them.
@@ -121,7 +124,9 @@ impl Args {
             .verdicts
             .sort_by_key(|(path, report)| (subjects.get_index_of(report.goal.bout.id.as_str()), path.clone()));
         let diagnostics = court.faults.iter().map(|fault| project.diagnostic(fault)).collect();
-        Ok(Judgement { diagnostics, expectations: court.verdicts.into_iter().map(|(_, report)| report).collect() })
+        let expectations = court.verdicts.into_iter().map(|(_, report)| report).collect();
+        let incidents = hearings.into_iter().map(|(bout, heard)| (bout, heard.tally.incidents.into_values().collect()));
+        Ok(Judgement { diagnostics, expectations, incidents: incidents.collect(), seed })
     }
 
     fn hearings<R: Runner>(

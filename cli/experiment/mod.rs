@@ -2,14 +2,14 @@
 
 mod axis;
 mod conduct;
-mod design;
+pub mod design;
 pub mod expect;
 mod focus;
 pub mod goal;
 mod lab;
 mod limits;
 mod progress;
-mod report;
+pub mod report;
 mod sensitivity;
 pub mod shard;
 mod spreadsheet;
@@ -25,11 +25,13 @@ use self::axis::Axis;
 use self::conduct::Conductor;
 use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
 use self::lab::Lab;
+pub use self::limits::DEFAULT_SEED;
 use self::limits::{MAX_RUNS, PRECISION_RUNS};
 pub use self::progress::is_interrupted;
 use self::report::Report;
 use self::shard::{Header, Share};
 use crate::pack::Loaded;
+use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
 use crate::{Verdict, diagnostics, output, pack};
@@ -70,6 +72,9 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
 
+    #[command(flatten)]
+    page: crate::report::Args,
+
     /// Try other values: PATH=8..14, PATH=0..1:0.25, PATH=1,2,5 or a JSON array. Repeat it for a grid
     #[arg(long, value_name = "PATH=VALUES", group = "comparison", help_heading = "Comparing")]
     vary: Vec<Axis>,
@@ -87,7 +92,7 @@ pub struct Args {
     precision: Option<f64>,
 
     /// Play only share I of N, counting from 1, and write it out for `tiltyard merge`
-    #[arg(long, value_name = "I/N", conflicts_with = "precision")]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["precision", "html"])]
     shard: Option<Share>,
 }
 
@@ -106,7 +111,7 @@ impl Args {
     /// Loads a pack, and plays those of its encounters or levels that `ids` names, or else all.
     pub fn run_pack<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
     where
-        R: Runner<Version = tiltyard_sim::Pack>,
+        R: Illustrated<Version = tiltyard_sim::Pack>,
     {
         let format = self.format.of_diagnostics();
         let Some(game) = pack.load_or_report(format)? else { return Ok(Verdict::Faulty) };
@@ -121,7 +126,7 @@ impl Args {
     /// As [`run_pack`](Self::run_pack), for `--engine`, which needs no pack.
     pub fn run_outside<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
     where
-        R: Runner<Version = outside::Version>,
+        R: Illustrated<Version = outside::Version>,
     {
         let load = |pack| OutsideGame::load::<R::Detail>(pack, ids, &self.player, self.format.of_diagnostics());
         let Some(game) = load(pack)? else { return Ok(Verdict::Faulty) };
@@ -136,7 +141,7 @@ impl Args {
     }
 
     /// As [`run_pack`](Self::run_pack), for any game. `other` is that of `--against`.
-    pub fn run<R: Runner>(
+    pub fn run<R: Illustrated>(
         &self,
         runner: &R,
         game: &dyn Game<R::Version>,
@@ -164,7 +169,10 @@ impl Args {
         };
         let partial = progress::is_interrupted();
         match self.shard {
-            None => print(self.format, &design, &tallies, partial)?,
+            None => {
+                print(self.format, &design, &tallies, partial)?;
+                self.page.write(|| pages::experiment::page(runner, game, &Report::new(&design, &tallies, partial)))?;
+            }
             Some(share) => {
                 let content = shard::fingerprint(&(game.essence() + &other.map(Game::essence).unwrap_or_default()));
                 let (version, options) = (env!("CARGO_PKG_VERSION").to_owned(), runner.options());

@@ -29,24 +29,24 @@ mod uses;
 use anyhow::Result;
 use tiltyard_sim::text::Language;
 
-pub use self::coverage::Report;
+pub use self::coverage::{Report, percentage};
 use self::formats::State;
 pub use self::game::Game;
 pub use self::job::Job;
 pub use self::language::PSEUDO;
-pub use self::render::write_table;
+pub use self::render::{COLUMNS, write_table};
 pub use self::settings::{FontSettings, Settings, Syntax, TextBox};
 pub use self::todo::Todo;
 use crate::diagnostics::Diagnostic;
 use crate::pack::Project;
 
-/// The faults of a project's translations, if it has or asks for any.
-pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
+/// The coverage and faults of a project's translations, if it has or asks for any.
+pub fn check(project: &Project, follow_links: bool) -> Result<Report> {
     let (job, asked) = (Job::of_project(project, follow_links), &project.settings.translations);
     if !job.path.exists() && asked.folder.is_none() && asked.min_coverage.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Report::default());
     }
-    Ok(Game::open(job)?.survey(&[])?.diagnostics)
+    Game::open(job)?.survey(&[])
 }
 
 /// One language of a project as a game would load it; by default, the source. The inner error is the faults of a file

@@ -13,7 +13,7 @@ const BAR_WIDTH: usize = 20;
 type Column = (&'static str, bool, fn(&Counts) -> usize);
 
 /// These go by each language's own plural forms, so a finished language shows nothing missing or unused.
-const COLUMNS: [Column; 9] = [
+pub const COLUMNS: [Column; 9] = [
     ("done", true, |counts| counts.done),
     ("of", true, |counts| counts.needed),
     ("missing", true, |counts| counts.missing - counts.spare_forms + counts.missing_forms),

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use tiltyard_sim::content::Expectation;
 
-use self::report::Report;
+pub use self::report::Report;
 use self::search::{Allowance, Search};
 use self::space::{Dimension, Space};
 use super::axis::{self, Axis};
@@ -24,6 +24,7 @@ use super::{choose_ids, progress, sensitivity};
 use crate::Verdict;
 use crate::output::{self, Format};
 use crate::pack::{self, Project};
+use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
 
@@ -65,11 +66,14 @@ pub struct Args {
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+
+    #[command(flatten)]
+    page: crate::report::Args,
 }
 
 impl Args {
     /// Tunes the encounters or levels that `ids` names, or else all. `expected` has the `expect` of each.
-    pub fn run<R: Runner>(
+    pub fn run<R: Illustrated>(
         &self,
         runner: &R,
         game: &dyn Game<R::Version>,
@@ -121,6 +125,7 @@ impl Args {
             }
         }
         writing.transpose()?;
+        self.page.write(|| pages::tune::page(runner, game, &report))?;
         ensure!(!report.partial, "interrupted, so the result is partial");
         Ok(if report.met { Verdict::Sound } else { Verdict::Faulty })
     }
@@ -128,7 +133,7 @@ impl Args {
     /// As [`run`](Self::run), for `--engine`, which needs no pack.
     pub fn run_outside<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
     where
-        R: Runner<Version = outside::Version>,
+        R: Illustrated<Version = outside::Version>,
     {
         let game = OutsideGame::load::<R::Detail>(pack, ids, &self.player, self.format.into())?;
         let Some(game) = game else { return Ok(Verdict::Faulty) };

@@ -38,17 +38,20 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn answer(&self) -> &'static str {
         let is_unchanged = self.values.iter().all(|(path, value)| self.today[path].as_ref() == Some(value));
-        let answer = match (self.met, self.exhaustive) {
+        match (self.met, self.exhaustive) {
             _ if self.partial => "Partial: this is the best that was found before Ctrl-C.",
             (true, _) if is_unchanged => "Today's values already meet the goals.",
             (true, true) => "This is the smallest change that clearly meets the goals.",
             (true, false) => "This is the smallest change that was found to meet the goals.",
             (false, true) => "The goals are out of reach. This is the nearest.",
             (false, false) => "The goals seem out of reach. This is the nearest that was found.",
-        };
-        writeln!(out, "{STRONG}{answer}{STRONG:#}\n")?;
+        }
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{STRONG}{}{STRONG:#}\n", self.answer())?;
         let mut values = Table::new(["value", "today", "tuned"]);
         for (path, value) in &self.values {
             values.row([path.clone(), self.today[path].as_ref().map_or_else(|| "-".to_owned(), bare), bare(value)]);

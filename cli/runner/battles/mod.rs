@@ -15,6 +15,7 @@ use tiltyard_sim::state::World;
 use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
 
 use self::ai::{Habits, Shadow};
+pub use self::report::BattleReport;
 use self::score::Scorer;
 use self::stealth::Stakeout;
 use super::routes::Routes;
