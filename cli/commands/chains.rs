@@ -1,11 +1,47 @@
 //! `tiltyard chains`.
 
-use crate::Verdict;
+use std::io::{self, BufWriter, Write};
 
-/// Not built yet
+use anyhow::Result;
+
+use crate::chains::{self, Findings};
+use crate::experiment::limits::DEFAULT_SEED;
+use crate::output::{self, Format};
+use crate::{Verdict, pack};
+
+/// Find summon, spawn and event chains that never end
+///
+/// Judges every unit, placed or not. A chain is infinite if the engine has played it until it repeats, bounded if it
+/// must end, and otherwise unproven. An infinite chain that is not marked as intended gives exit status 1.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  tiltyard chains
+  tiltyard chains --set units.wisp.stats.mp=3
+  tiltyard chains --format json")]
+pub struct Args {
+    #[command(flatten)]
+    pack: pack::Args,
 
-pub fn run(_: Args) -> anyhow::Result<Verdict> {
-    anyhow::bail!("`chains` is not built yet")
+    /// Which dice to use in looking for a run that shows a chain. No verdict depends on it
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
+    let findings = Findings::new(&loaded.project, &loaded.pack, args.seed);
+    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match args.format {
+        Format::Text => Box::new(anstream::stdout().lock()),
+        Format::Json => Box::new(io::stdout().lock()),
+    });
+    match args.format {
+        Format::Text => chains::write_text(&mut out, &findings)?,
+        Format::Json => output::write_json(&mut out, &findings.to_json())?,
+    }
+    out.flush()?;
+    Ok(findings.verdict())
 }

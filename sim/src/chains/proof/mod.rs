@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::arena::{Arena, Layout, plainest_role};
 pub use self::loops::{Ground, Loop, Provocation};
-use self::needs::{Extent, Needs, Reach};
+use self::needs::{Extent, Needs};
 use self::search::{Lasso, search};
 use self::trial::{Move, Plan, Trial};
 use super::bounds::{Lives, Step, Suspect};
@@ -62,7 +62,7 @@ impl Proof {
 
 pub struct Prover<'a> {
     graph: &'a Graph<'a>,
-    reaches: Vec<Reach>,
+    meddlers: Vec<bool>,
     foe: RoleId,
     /// Most arenas are alike, so their routes are kept.
     paths: Paths,
@@ -96,7 +96,7 @@ impl Scope {
 
 impl<'a> Prover<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
-        Self { graph, reaches: needs::reaches(graph), foe: plainest_role(graph.pack), paths: Paths::default() }
+        Self { graph, meddlers: needs::meddlers(graph), foe: plainest_role(graph.pack), paths: Paths::default() }
     }
 
     /// Tries the suspect's own cycle, and then any other in its tangle. `moves` is its share of the search.
@@ -123,7 +123,7 @@ impl<'a> Prover<'a> {
         let (graph, links) = (self.graph, Arc::new(FxHashSet::from_iter(scope.steps.keys().copied())));
         let founders = IndexSet::<_, FxBuildHasher>::from_iter(founders.iter().copied());
         for extent in [Extent::Heir, Extent::Board] {
-            let Some(needs) = Needs::of(graph, lives, &self.reaches, &scope.nodes, extent).map(Arc::new) else {
+            let Some(needs) = Needs::of(graph, lives, &self.meddlers, &scope.nodes, extent).map(Arc::new) else {
                 continue;
             };
             let mut budget = moves + MOVES_FOR_EACH_UNIT * scope.nodes.len();

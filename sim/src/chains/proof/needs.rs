@@ -52,42 +52,28 @@ pub struct Needs {
     pub habits: FxHashMap<RoleId, Habits>,
 }
 
-/// How far a node's effects reach beyond itself and its enemies, with those of all that it leads to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    #[default]
-    Nobody,
-    HealsFriends,
-    Anything,
-}
-
-pub fn reaches(graph: &Graph<'_>) -> Vec<Reach> {
-    let (pack, mut reaches) = (graph.pack, vec![Reach::Nobody; graph.nodes.len()]);
+/// For each node, whether it or any that it leads to can do more to a friend, or to the battle, than heal.
+pub fn meddlers(graph: &Graph<'_>) -> Vec<bool> {
+    let (pack, mut meddlers) = (graph.pack, vec![false; graph.nodes.len()]);
     for members in graph.components(|_, _| true) {
-        let mut reach = Reach::Nobody;
+        let mut meddles = false;
         for node in members.iter().map(|&node| &graph.nodes[node]) {
-            reach = node.edges.iter().map(|edge| reaches[edge.to]).fold(reach, Reach::max);
+            meddles |= node.edges.iter().any(|edge| meddlers[edge.to]);
             for effects in node.kit.parts().flat_map(|part| part.effects(pack)) {
                 effects.for_each(pack, |op, cast| {
-                    reach = reach.max(match (op, cast.target) {
-                        (&Op::Summon(id), _) if pack.summons[id].side.is_none() && cast.me == Whom::Owner => {
-                            Reach::Nobody
-                        }
-                        (Op::Summon(_) | Op::Trigger { .. } | Op::End(_) | Op::Reveal(_) | Op::Respawn(_), _) => {
-                            Reach::Anything
-                        }
-                        (_, Whom::Owner | Whom::Foe) => Reach::Nobody,
-                        (Op::Heal(_), _) => Reach::HealsFriends,
-                        (Op::Damage(_) | Op::Change(..) | Op::Apply(_) | Op::Cure(_), _) => Reach::Anything,
-                        (Op::Give(_) | Op::SetAi(_) | Op::Relocate(_) | Op::Push(_), _) => Reach::Anything,
-                        _ => Reach::Nobody,
-                    });
+                    meddles |= match op {
+                        &Op::Summon(id) => pack.summons[id].side.is_some() || cast.me != Whom::Owner,
+                        Op::Trigger { .. } | Op::End(_) | Op::Reveal(_) | Op::Respawn(_) => true,
+                        _ if matches!(cast.target, Whom::Owner | Whom::Foe) => false,
+                        Op::Damage(_) | Op::Change(..) | Op::Apply(_) | Op::Cure(_) => true,
+                        _ => matches!(op, Op::Give(_) | Op::SetAi(_) | Op::Relocate(_) | Op::Push(_)),
+                    };
                 });
             }
         }
-        members.iter().for_each(|&node| reaches[node] = reach);
+        members.iter().for_each(|&node| meddlers[node] = meddles);
     }
-    reaches
+    meddlers
 }
 
 /// Whether a formula reads what a signature of the heir alone leaves out.
@@ -142,7 +128,7 @@ fn with_descendants(graph: &Graph<'_>, nodes: &[usize]) -> Option<Vec<usize>> {
 
 impl Needs {
     /// `None` if no repeat of this extent would prove anything about these nodes.
-    pub fn of(graph: &Graph<'_>, lives: &Lives, reaches: &[Reach], nodes: &[usize], extent: Extent) -> Option<Self> {
+    pub fn of(graph: &Graph<'_>, lives: &Lives, meddlers: &[bool], nodes: &[usize], extent: Extent) -> Option<Self> {
         let nodes = if extent == Extent::Board { with_descendants(graph, nodes)? } else { nodes.to_vec() };
         let mut needs = Self {
             extent,
@@ -180,8 +166,7 @@ impl Needs {
         }
         needs.numbers.sort_unstable();
         needs.numbers.dedup();
-        let tolerated = if needs.stats.contains(StatId::HP.index()) { Reach::Nobody } else { Reach::HealsFriends };
-        (extent == Extent::Board || nodes.iter().all(|&node| reaches[node] <= tolerated)).then_some(needs)
+        (extent == Extent::Board || !nodes.iter().any(|&node| meddlers[node])).then_some(needs)
     }
 
     fn cares_about(&self, graph: &Graph<'_>, stat: StatId) -> bool {

@@ -31,6 +31,11 @@ pub fn is_mortal(world: &World<'_>, unit: Slot) -> bool {
 }
 
 impl Needs {
+    /// Whether a unit of the line could bring about its own death. The founder only starts the line, so it never counts.
+    pub fn is_reckless(&self, world: &World<'_>, unit: Slot) -> bool {
+        world.unit(unit).terms.is_some() && self.habits(world.unit(unit).role).harms_itself
+    }
+
     /// All of a unit's own state that bears on the cycle.
     pub fn unit(&self, world: &World<'_>, slot: Slot) -> Signature {
         let (unit, id, state) = (world.unit(slot), world.id(slot), &world.state);
@@ -85,7 +90,7 @@ impl Needs {
             signature.extend(self.unit(world, unit));
         }
         // Each of these fares alike whatever the others do, so it is enough that no new sort has turned up.
-        let reckless = supports(world, heir).filter(|&maker| self.habits(world.unit(maker).role).harms_itself);
+        let reckless = supports(world, heir).filter(|&maker| self.is_reckless(world, maker));
         let mut sorts = Vec::from_iter(reckless.map(|maker| self.unit(world, maker)));
         sorts.sort_unstable();
         sorts.dedup();

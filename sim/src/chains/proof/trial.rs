@@ -10,7 +10,7 @@ use super::needs::{Extent, Needs};
 use super::signature::{Signature, is_mortal, supports};
 use crate::battle::{Battle, Next, Refusal};
 use crate::event::{Event, Watcher};
-use crate::ids::{Slot, StatId, SummonId};
+use crate::ids::{Id, Slot, StatId, SummonId};
 use crate::limits::DEFAULT_STEPS;
 use crate::pack::{Pack, Verb};
 use crate::paths::Paths;
@@ -93,6 +93,9 @@ impl Watcher for Midwife<'_> {
                     self.has_pried |= has_effects && self.is_cornered;
                 }
             }
+            Event::Healed { unit, source, amount: 1.. } if needs.extent == Extent::Heir && unit != source => {
+                self.has_pried |= world.id(unit) == self.heir && needs.stats.contains(StatId::HP.index());
+            }
             Event::Appeared { unit, .. } => {
                 let (Some(summon), Some(maker)) = (world.unit(unit).terms, world.maker(unit)) else { return };
                 let parent = self.places.get(&world.id(maker)).copied();
@@ -147,13 +150,12 @@ impl<'a> Trial<'a> {
         (midwife.heir, midwife.has_had_turn, midwife.has_pried) = (heir, false, false);
         midwife.newborns.clear();
         midwife.places.clear();
-        let generation = if step == Move::Begin { 0 } else { self.battle.world().unit(heir.slot).generation };
-        self.battle.allow(generation.saturating_add(self.plan.burst), DEFAULT_STEPS as u64);
         let dice = LoadedDice::new(luck, Some(heir.birth));
         match step {
             Move::Begin => self.battle.restart(dice),
             _ => self.battle.dice = dice,
         }
+        self.set_ceiling();
         match step {
             Move::Begin => self.battle.open_arena(self.plan.round, FOE, FOUNDER),
             Move::Turn => self.run_to_turn(heir),
@@ -161,6 +163,13 @@ impl<'a> Trial<'a> {
             Move::Kill => self.battle.smite(&[heir.slot], FOE, i64::MAX),
         }
         !self.battle.watcher.has_pried && self.battle.fault().is_none()
+    }
+
+    /// Lets a cycle that is instant go round a few times, and no more.
+    fn set_ceiling(&mut self) {
+        let world = self.battle.world();
+        let generation = world.everyone().map(|unit| world.unit(unit).generation).max().unwrap_or(0);
+        self.battle.allow(generation.saturating_add(self.plan.burst), DEFAULT_STEPS as u64);
     }
 
     fn run_to_turn(&mut self, heir: UnitId) {
@@ -208,6 +217,7 @@ impl<'a> Trial<'a> {
             if strangers.is_empty() || !self.battle.world().is_present(heir) {
                 break;
             }
+            self.set_ceiling();
             self.battle.smite(&strangers, FOE, i64::MAX);
         }
         if self.plan.needs.extent == Extent::Heir && self.battle.world().is_present(heir) {
@@ -240,9 +250,7 @@ impl<'a> Trial<'a> {
         if !line.iter().any(|&maker| is_mortal(world, maker)) {
             // Of makers that can harm themselves, one of each sort stays to show what becomes of the rest.
             let mut sorts = FxHashSet::default();
-            let is_new = |&maker: &Slot| {
-                needs.habits(world.unit(maker).role).harms_itself && sorts.insert(needs.unit(world, maker))
-            };
+            let is_new = |&maker: &Slot| needs.is_reckless(world, maker) && sorts.insert(needs.unit(world, maker));
             let kept =
                 Vec::from_iter(line.iter().map(is_new)).iter().rposition(|&is_new| is_new).map_or(0, |last| last + 1);
             crowd.extend(&line[kept..]);
