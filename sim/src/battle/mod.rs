@@ -65,6 +65,8 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
 #[derive(Debug, Default)]
 struct Scratch {
     steps: u64,
+    /// How many units had been born when the steps began to count.
+    births: u32,
     /// Whether an event other than a death has run in this turn.
     is_chained: bool,
     /// The last events to run, from which a loop is named.

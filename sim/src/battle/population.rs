@@ -175,6 +175,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     pub(super) fn summon(&mut self, id: SummonId, me: Slot, target: Slot) {
+        // The battle is a runaway already, and a line that dies as it is born would never stop.
+        if self.world.unit(me).generation > self.world.max_generation {
+            return;
+        }
         let (summon, grid) = (&self.world.pack.summons[id], self.world.grid);
         let count = summon.count.as_ref().map(|count| count.amount(&mut self.scope(me, target)));
         let (centre, area) = match summon.siting {

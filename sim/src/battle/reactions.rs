@@ -175,7 +175,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     #[inline]
     pub(super) fn begin_budget(&mut self) {
-        (self.scratch.steps, self.scratch.is_chained) = (0, false);
+        (self.scratch.steps, self.scratch.is_chained, self.scratch.births) = (0, false, self.world.state.births);
         self.scratch.recent.clear();
     }
 
@@ -183,7 +183,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[cold]
     fn check_budget(&mut self) {
         let state = &mut self.world.state;
-        if self.scratch.steps <= self.world.max_steps + STEPS_FOR_EACH_UNIT * state.units.len() as u64 {
+        // Units that have come and gone within the turn earn nothing, or a loop of births would outrun its budget.
+        let older = (state.units.len() as u64).saturating_sub(state.births.saturating_sub(self.scratch.births).into());
+        let units = older.max(state.present.iter().map(|&count| u64::from(count)).sum());
+        if self.scratch.steps <= self.world.max_steps + STEPS_FOR_EACH_UNIT * units {
             return;
         }
         state.runaway.get_or_insert_with(|| Runaway::Loop(repeated(self.scratch.recent.make_contiguous())));

@@ -225,3 +225,15 @@ fn a_line_of_100_000_bound_summons_dies_in_order_with_its_first_caster() {
     assert_eq!(outcome, Outcome::Win);
     assert!(deaths.eq(1..=LINE + 1));
 }
+
+#[test]
+fn a_line_that_dies_as_it_is_born_is_a_runaway_and_no_hang() {
+    for count in [1, 2] {
+        let pack = json!({
+            "rules": {"max_steps": 1000},
+            "units": {"husk": {"stats": {"hp": 3}, "on_death": [{"spawn": {"unit": "husk", "bound": true, "count": count}}]}},
+            "player": {"fighter": [0, 0]}, "enemy": {"husk": [1, 0]}, "rows": vec!["........"; 8],
+        });
+        assert!(play(pack, &[]).lines().last().unwrap().starts_with("runaway through units.husk.on_death"));
+    }
+}

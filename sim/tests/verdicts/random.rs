@@ -74,7 +74,8 @@ fn check(fragment: Value) {
     let pack = support::pack(fragment);
     let chains = analyse(&pack, 1).chains;
     for chain in chains.iter().filter(|chain| chain.verdict == Verdict::Infinite) {
-        let reached = chain.witness.as_ref().unwrap().replay(&pack, 12).unwrap_or_else(|| panic!("no replay of {chain:?}"));
+        let reached =
+            chain.witness.as_ref().unwrap().replay(&pack, 12).unwrap_or_else(|| panic!("no replay of {chain:?}"));
         assert!(reached >= 12 || chain.pace == Some(Pace::Instant));
     }
     if chains.iter().all(|chain| chain.verdict == Verdict::Bounded) {
