@@ -16,8 +16,8 @@ use crate::{Verdict, report, schema_check};
 
 /// Run every check: the one line for CI
 ///
-/// Validates the pack and the JSON that its tiltyard.json names, checks its translations, and plays its
-/// battles and levels: to hold them to their `expect`, and to catch runaways and stalls.
+/// Validates the pack and the JSON that its tiltyard.json names, checks its translations and its chains, and plays
+/// its battles and levels: to hold them to their `expect`, and to catch runaways and stalls.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
@@ -49,7 +49,7 @@ pub struct Args {
 type Pass = fn(&Subject, &Args, Option<&mut Draft>) -> Result<Vec<Diagnostic>>;
 
 /// What follows validation.
-const PASSES: &[Pass] = &[translations];
+const PASSES: &[Pass] = &[translations, chains];
 
 pub fn run(args: Args) -> Result<Verdict> {
     let root = folder::find(args.pack.as_deref())?;
@@ -93,4 +93,8 @@ fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mu
     let report = crate::translations::check(project, args.report.follow_links)?;
     page.into_iter().for_each(|page| page.add_translations(&report));
     Ok(report.diagnostics)
+}
+
+fn chains(Subject { project, compiled }: &Subject, _: &Args) -> Result<Vec<Diagnostic>> {
+    Ok(compiled.as_ref().map(|(_, pack)| crate::chains::diagnostics(project, pack)).unwrap_or_default())
 }

@@ -7,7 +7,7 @@ pub mod expect;
 mod focus;
 pub mod goal;
 mod lab;
-mod limits;
+pub mod limits;
 mod progress;
 pub mod report;
 mod sensitivity;

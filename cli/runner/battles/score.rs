@@ -147,23 +147,23 @@ impl Recorder for Scorer {
 /// Notes a runaway with the summon or the cycle of events that caused it.
 pub fn note_runaway<D: Default>(world: &World<'_>, runaway: &Runaway, run: u64, sheet: &mut Sheet<D>) {
     let pack = world.pack;
-    let (message, places, intended) = match runaway {
+    let (message, places) = match runaway {
         Runaway::Generations(summon) => {
             let (summon, most) = (&pack.summons[*summon], pack.rules.max_generation);
             let made = &pack.names.units[pack.roles[summon.role].kind];
             let message = format!("`{}` made a `{made}` past generation {most}", summon.path);
-            (message, vec![summon.path.to_string()], summon.intended)
+            (message, vec![summon.path.to_string()])
         }
         Runaway::Loop(cycle) => {
             let events = cycle.iter().map(|&handler| &pack.handlers[handler]);
-            let places: Vec<_> = events.clone().map(|event| event.path.to_string()).collect();
+            let places: Vec<_> = events.map(|event| event.path.to_string()).collect();
             let links: Vec<_> = places.iter().chain(places.first()).map(|place| format!("`{place}`")).collect();
             let message = match &links[..] {
                 [] => format!("one turn took more than {} steps", pack.rules.max_steps),
                 links => format!("events set each other off without end: {}", links.join(" -> ")),
             };
-            (message, places, events.clone().any(|event| event.intended))
+            (message, places)
         }
     };
-    sheet.incident(run, Trouble::Runaway, message, places, intended);
+    sheet.incident(run, Trouble::Runaway, message, places, pack.intends(runaway));
 }

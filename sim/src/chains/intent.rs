@@ -14,8 +14,15 @@ pub struct Intent {
     events: FxHashSet<HandlerId>,
 }
 
+impl Pack {
+    /// Whether a runaway comes of a chain that is marked as `intended`.
+    pub fn intends(&self, runaway: &Runaway) -> bool {
+        self.intent.get_or_init(|| Intent::of(self)).excuses(runaway)
+    }
+}
+
 impl Intent {
-    pub fn of(pack: &Pack) -> Self {
+    fn of(pack: &Pack) -> Self {
         let events = FxHashSet::from_iter(pack.handlers.iter().filter(|(_, event)| event.intended).map(|(id, _)| id));
         if events.is_empty() && !pack.summons.values().any(|summon| summon.intended) {
             return Self::default();
@@ -33,7 +40,7 @@ impl Intent {
         Self { summons, events }
     }
 
-    pub fn excuses(&self, runaway: &Runaway) -> bool {
+    fn excuses(&self, runaway: &Runaway) -> bool {
         match runaway {
             Runaway::Generations(summon) => self.summons.contains(summon),
             Runaway::Loop(events) => events.iter().any(|event| self.events.contains(event)),

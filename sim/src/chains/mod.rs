@@ -22,7 +22,7 @@ mod rhythm;
 mod sampling;
 mod span;
 
-pub use intent::Intent;
+pub(crate) use intent::Intent;
 pub use report::{Chain, Link, Pace, Remedy, Report, Run, Swarm, Verdict, Witness};
 
 use self::bounds::{Lives, Unrolling};

@@ -10,6 +10,8 @@ mod program;
 mod role;
 mod tags;
 
+use std::sync::OnceLock;
+
 pub use action::{Action, Actions, Phase, Script, Verb};
 pub use clock::{Pace, Sight, Timing};
 pub use director::{Duel, Entrance, Level, Perimeter, Roles, Squad, Stage, Wave};
@@ -20,6 +22,7 @@ pub use program::{Handler, Moments, Op, Program, Siting, Summon};
 pub use role::{Role, Status};
 pub use tags::TagSet;
 
+use crate::chains::Intent;
 use crate::content::{GridKind, Side, Targets};
 use crate::cutscene::Scene;
 use crate::fault::ContentPath;
@@ -61,6 +64,8 @@ pub struct Pack {
     pub sites: Table<SiteId, ContentPath>,
     /// The moments that any event waits for.
     pub moments: Moments,
+    /// Worked out at the first runaway.
+    pub(crate) intent: OnceLock<Intent>,
 }
 
 impl Pack {
