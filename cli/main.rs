@@ -1,7 +1,6 @@
 //! The `tiltyard` command line.
 
 mod board;
-mod chains;
 mod check;
 mod commands;
 mod convert;

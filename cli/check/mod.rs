@@ -1,6 +1,7 @@
 //! What `validate` and `check` share: gathering diagnostics, weighing them, and reporting.
 
 mod baseline;
+pub mod chains;
 mod policy;
 mod watch;
 

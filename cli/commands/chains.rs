@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
-use crate::chains::{self, Findings};
+use crate::check::chains::{self, Findings};
 use crate::experiment::limits::DEFAULT_SEED;
 use crate::output::{self, Format};
 use crate::{Verdict, pack};

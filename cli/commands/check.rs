@@ -96,5 +96,5 @@ fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mu
 }
 
 fn chains(Subject { project, compiled }: &Subject, _: &Args) -> Result<Vec<Diagnostic>> {
-    Ok(compiled.as_ref().map(|(_, pack)| crate::chains::diagnostics(project, pack)).unwrap_or_default())
+    Ok(compiled.as_ref().map(|(_, pack)| check::chains::diagnostics(project, pack)).unwrap_or_default())
 }

@@ -11,6 +11,8 @@ pub const BIRTHS: usize = 2_000_000;
 pub const BIRTHS_FOR_EACH_CYCLE: usize = 1000;
 /// Working out a whole life costs as much as this many births.
 pub const BIRTHS_IN_A_LIFE: usize = 10;
+/// The same for stats that a kind of unit inherits from itself, changed. Those may drift for ever.
+pub const BIRTHS_IN_A_DRIFT: usize = 1000;
 /// The moves tried in arenas, shared among all suspects, and the least for each unit of one. A move counts once
 /// for each unit in the arena.
 pub const MOVES: usize = 30_000;

@@ -16,7 +16,7 @@ pub use self::life::{Chance, Life, Obstacle, Origin, is_chosen};
 use super::facts::Facts;
 use super::graph::Graph;
 use super::influences::Bearing;
-use super::limits::{BIRTHS, BIRTHS_FOR_EACH_CYCLE, BIRTHS_IN_A_LIFE};
+use super::limits::{BIRTHS, BIRTHS_FOR_EACH_CYCLE, BIRTHS_IN_A_DRIFT, BIRTHS_IN_A_LIFE, CYCLES_IN_A_TANGLE};
 use super::rhythm::Counter;
 use super::span::Span;
 
@@ -111,7 +111,8 @@ impl<'a> Unrolling<'a> {
             tangle.members.len() > 1
                 || graph.nodes[tangle.members[0]].edges.iter().any(|edge| edge.to == tangle.members[0])
         };
-        let share = BIRTHS / tangles.iter().filter(is_cycle).count().max(1);
+        let budget = if cut.is_empty() { BIRTHS } else { BIRTHS / CYCLES_IN_A_TANGLE };
+        let share = budget / tangles.iter().filter(is_cycle).count().max(1);
         for (index, tangle) in tangles.iter_mut().enumerate() {
             let extra = if is_cycle(&&*tangle) { share.max(BIRTHS_FOR_EACH_CYCLE) } else { 0 };
             tangle.allowance = extra + 8 * BIRTHS_IN_A_LIFE * tangle.members.len();
@@ -194,12 +195,14 @@ impl<'a> Unrolling<'a> {
         let generation = tangle.last_generation.min(origin.generation + 1);
         let maker = lived.chances[edge].as_ref().ok().map(|chance| chance.stats.as_slice());
         let stats = Facts { is_placed: false, maker, generation, ..Facts::loose(graph, node, &[]) }.outfit();
-        let known = self.lives.0.len();
+        let is_drifting =
+            tangle.members.binary_search(&origin.node).is_ok() && stats != self.lives.0.keys()[node].stats;
+        let (known, cost) = (self.lives.0.len(), if is_drifting { BIRTHS_IN_A_DRIFT } else { BIRTHS_IN_A_LIFE });
         let made = match tangle.allowance {
             0 => node,
             _ => self.lives.intern(graph, Origin { node, is_placed: false, stats, generation }),
         };
-        tangle.allowance = tangle.allowance.saturating_sub((self.lives.0.len() - known) * BIRTHS_IN_A_LIFE);
+        tangle.allowance = tangle.allowance.saturating_sub((self.lives.0.len() - known) * cost);
         *self.successors.entry((life, edge)).or_insert(made)
     }
 

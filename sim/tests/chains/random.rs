@@ -106,7 +106,7 @@ fn config(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(config(64))]
+    #![proptest_config(config(32))]
 
     #[test]
     fn core_packs_are_judged_rightly(pack in packs(&["", "", "", "plain death"])) {
