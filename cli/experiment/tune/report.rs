@@ -43,7 +43,7 @@ impl Report {
         match (self.met, self.exhaustive) {
             _ if self.partial => "Partial: this is the best that was found before Ctrl-C.",
             (true, _) if is_unchanged => "Today's values already meet the goals.",
-            (true, true) => "This is the smallest change that clearly meets the goals.",
+            (true, true) => "This is the smallest change that meets the goals.",
             (true, false) => "This is the smallest change that was found to meet the goals.",
             (false, true) => "The goals are out of reach. This is the nearest.",
             (false, false) => "The goals seem out of reach. This is the nearest that was found.",
