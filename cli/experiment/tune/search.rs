@@ -17,6 +17,8 @@ use crate::tally::{Estimate, Merge, Tally, split_name};
 
 /// The standard errors by which a candidate must be in or out.
 const CERTAINTY: f64 = 2.5;
+/// Less will do at its last look, since there are no more for luck to work on and fresh dice are still to come.
+const LAST_CERTAINTY: f64 = 1.5;
 /// Up to this share of the most runs, all candidates of a heat get more. Beyond it, only the nearest few do.
 const CHEAP_SHARE: u64 = 40;
 const NEAREST_FEW: usize = 4;
@@ -280,7 +282,8 @@ impl<'a, R: Runner> Search<'a, R> {
             let tally = &candidate.tallies[bout];
             // Past the first candidate, a figure that is not there is no slip of the pen.
             let read = |z| goal.read(tally, z).or_else(|error| if is_first { Err(error) } else { Ok(None) });
-            let reading = read(CERTAINTY).with_context(|| format!("bad goal for {}", goal.bout))?;
+            let certainty = if spent >= 1.0 { LAST_CERTAINTY } else { CERTAINTY };
+            let reading = read(certainty).with_context(|| format!("bad goal for {}", goal.bout))?;
             // To be in, it must end clear of the edge, so the later it is the less benefit of the doubt it gets.
             let is_hopeless = goal.standing(read(CERTAINTY * (1.0 - spent.sqrt()))?, false) == Standing::Missed;
             standing = standing.max(if is_hopeless { Standing::Missed } else { goal.standing(reading, spent >= 1.0) });
