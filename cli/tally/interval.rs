@@ -95,9 +95,24 @@ pub fn wilson(hits: u64, runs: u64, z: f64) -> Estimate {
     Estimate { value, low, high: if hits == runs { 1.0 } else { centre + margin } }
 }
 
-/// Agresti and Min's interval for differences that are each -1, 0 or 1. It holds up when few pairs differ.
+/// Tango's score interval, for differences that are each -1, 0 or 1. It holds up when few pairs differ, and when
+/// the runs stop as soon as it is tight.
 pub(super) fn paired_rates(Moments { count, sum, squares }: Moments, z: f64) -> Estimate {
-    let (net, differing, padded) = (sum as f64, squares as f64 + 1.0, count as f64 + 2.0);
-    let (value, margin) = (net / count as f64, z * (differing - net * net / padded).sqrt());
-    Estimate { value, low: ((net - margin) / padded).max(-1.0), high: ((net + margin) / padded).min(1.0) }
+    let (pairs, net, differing) = (count as f64, sum as f64, squares as f64);
+    let is_plausible = |change: f64| {
+        // The likeliest rate of -1, were this the true change, is the root of a quadratic.
+        let (linear, own) = ((2.0 * pairs - net) * change - differing, change * (1.0 - change));
+        let falls =
+            ((linear * linear + 4.0 * pairs * (differing - net) * own).max(0.0).sqrt() - linear) / (4.0 * pairs);
+        (net - pairs * change).abs() <= z * (pairs * (2.0 * falls + own)).max(0.0).sqrt()
+    };
+    let value = net / pairs;
+    let [low, high] = [-1.0, 1.0].map(|end| {
+        let halve = |(inside, outside): (f64, f64), _| {
+            let middle = (inside + outside) / 2.0;
+            if is_plausible(middle) { (middle, outside) } else { (inside, middle) }
+        };
+        (0..50).fold((value, end), halve).0
+    });
+    Estimate { value, low, high }
 }
