@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 
 use crate::check::chains::{self, Findings};
-use crate::experiment::limits::DEFAULT_SEED;
+use crate::experiment::DEFAULT_SEED;
 use crate::output::{self, Format};
 use crate::{Verdict, pack};
 

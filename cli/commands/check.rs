@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::check::{self, Findings, Subject};
 use crate::diagnostics::Diagnostic;
+use crate::experiment::DEFAULT_SEED;
 use crate::experiment::expect::{self, Judgement};
 use crate::pack::folder;
 use crate::report::pages::check::Draft;
@@ -95,6 +96,9 @@ fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mu
     Ok(report.diagnostics)
 }
 
-fn chains(Subject { project, compiled }: &Subject, _: &Args) -> Result<Vec<Diagnostic>> {
-    Ok(compiled.as_ref().map(|(_, pack)| check::chains::diagnostics(project, pack)).unwrap_or_default())
+fn chains(Subject { project, compiled }: &Subject, _: &Args, page: Option<&mut Draft>) -> Result<Vec<Diagnostic>> {
+    let Some((_, pack)) = compiled else { return Ok(Vec::new()) };
+    let findings = check::chains::Findings::new(project, pack, DEFAULT_SEED);
+    page.into_iter().for_each(|page| page.add_chains(&findings.report));
+    Ok(findings.diagnostics())
 }

@@ -7,7 +7,7 @@ pub mod expect;
 mod focus;
 pub mod goal;
 mod lab;
-pub mod limits;
+mod limits;
 mod progress;
 pub mod report;
 mod sensitivity;

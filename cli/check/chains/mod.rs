@@ -11,17 +11,11 @@ use tiltyard_sim::fault::Part;
 pub use self::text::write_text;
 use crate::Verdict;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::experiment::limits::DEFAULT_SEED;
 use crate::pack::Project;
 
 pub struct Findings<'a> {
     project: &'a Project,
     pub report: Report,
-}
-
-/// What `check` reports.
-pub fn diagnostics(project: &Project, pack: &Pack) -> Vec<Diagnostic> {
-    Findings::new(project, pack, DEFAULT_SEED).diagnostics()
 }
 
 impl<'a> Findings<'a> {
