@@ -188,3 +188,13 @@ fn a_travelling_hero_cannot_go_back_but_may_in_a_fight() {
     10: wave 1.0; subwave 0; rat#1 appears at [6, 0]; hero moves to [2, 0]
     ");
 }
+
+#[test]
+fn the_state_does_not_grow_with_the_cycles() {
+    let once = json!({"statuses": {"mark": {"ticks": 1_000_000}}, "units": {"rat": {"statuses": ["mark"]}}});
+    let pack = level(json!([wave(json!([[{"unit": "rat"}]])), wave(json!([[{"unit": "rat"}]]))]), once);
+    let mut battle = battle(&pack, &[]);
+    battle.set_cycles(50);
+    battle.play().unwrap();
+    assert_eq!((battle.state().units.len(), battle.state().clock.timers.len()), (2, 1));
+}

@@ -96,7 +96,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// Starts the pulse of a unit that has just come onto the board.
     pub(super) fn join_clock(&mut self, slot: Slot) {
-        let world = &mut self.world;
+        let (id, world) = (self.world.id(slot), &mut self.world);
+        // The long timers of those who had this slot before would pile up over an endless level.
+        world.state.clock.timers.retain(|timer| timer.unit.slot != slot || timer.unit == id);
         let placed = world.placement(slot).map(|placement| placement.facing);
         let facing = placed.or(world.maker(slot).map(|maker| world.pulse(maker).facing)).unwrap_or_default();
         // A newcomer waits for the next tick, so that no chain of them can stop time.
