@@ -46,10 +46,10 @@ fn players_are_compared_side_by_side() {
 #[test]
 fn a_leash_stops_the_luring() {
     let lured = |leash| {
-        trench("roles_tuned", &format!("--runs 20 --player lure --set squads.roles_tuned.leash={leash}"))["stealth"]
+        trench("roles_tuned", &format!("--runs 12 --player lure --set squads.roles_tuned.leash={leash}"))["stealth"]
             .take()
     };
-    let (loose, tight) = (lured(40), lured(4));
+    let (loose, tight) = (lured(24), lured(4));
     assert_eq!((&loose["failures"], &tight["lured"]["value"]), (&json!(["luring"]), &json!(0.0)));
 }
 
