@@ -31,7 +31,7 @@ struct Borrowed;
 impl Borrowed {
     fn new() -> io::Result<Self> {
         // This is what turns on escape codes in Windows.
-        drop(anstream::stdout());
+        _ = anstream::stdout();
         send("\x1b[?1049h\x1b[?25l").map(|()| Self)
     }
 }

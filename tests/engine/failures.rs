@@ -40,6 +40,14 @@ fn a_failure_fails_check_unless_its_rate_is_bounded() {
 }
 
 #[test]
+fn a_page_has_the_games_figures_and_failures() {
+    let folder = project();
+    play(&folder, "battle -n 9 --html page.html", "2=chatter").expect(0);
+    let page = folder.read("page.html");
+    assert!(page.contains("hurt_rate") && page.contains("not a JSON object"));
+}
+
+#[test]
 fn a_bad_reply_says_what_is_wrong() {
     let folder = project();
     let replies = [
