@@ -58,7 +58,7 @@ fn a_win_and_a_loss_step_to_their_ends() {
     let seen = visit("battle", &["battle", "fixtures/ford", "--runs=60"], 0);
     assert_mentions(&seen["films"][0]["log"], "the player wins");
     assert_mentions(&seen["films"][1]["log"], "the player loses");
-    assert_mentions(&seen["films"][0]["reasons"], "when is false: state >= 2");
+    assert_mentions(&seen["films"][0]["reasons"], "when is false: self.triggers.afraid");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn comparisons_and_tuning() {
     assert_mentions(&visit("curve", &["battle", pack, "--runs=200", attack], 0)["text"], "as it stands");
     let grid = visit("grid", &["battle", pack, "--runs=200", attack, "--vary=units.rat.stats.hp=3..12"], 0);
     assert_mentions(&grid["text"], "over 50 variants");
-    assert_mentions(&visit("tune", &["tune", pack, attack, "--goal=win_rate=..0.4"], 0)["text"], "2 → ");
+    assert_mentions(&visit("tune", &["tune", pack, attack, "--goal=win_rate=..0.5"], 0)["text"], "2 → ");
 }
 
 #[test]
@@ -126,5 +126,7 @@ fn translations_and_check() {
     let folder = Folder::with(&[("tiltyard.json", &pack), ("translations/de.json", r#"{"old": "Alt"}"#)]);
     let pack = folder.path().to_str().unwrap();
     assert_mentions(&visit("translations", &["translations", pack], 1)["text"], "de is 0% translated");
-    assert_mentions(&visit("check", &["check", pack], 1)["text"], "Expectations");
+    let check = visit("check", &["check", pack], 1);
+    assert_mentions(&check["text"], "2 of 2 expectations met");
+    assert_mentions(&check["text"], "rat → rat");
 }

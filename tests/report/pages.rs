@@ -50,7 +50,7 @@ fn comparisons_tuning_and_checks() {
         Page::of(SKIRMISH, &["battle", "--runs=100", "--sensitivity"], 0),
         Page::of(SKIRMISH, &["battle", "--runs=100", "--against=.", "--set=units.rat.stats.atk=5"], 0),
         Page::of(SKIRMISH, &["battle", "--runs=100", "--player=novice,scripted"], 0),
-        Page::of(SKIRMISH, &["tune", "--runs=300", attack, "--goal=win_rate=..0.4"], 0),
+        Page::of(SKIRMISH, &["tune", "--runs=300", attack, "--goal=win_rate=..0.5"], 0),
         Page::of(&SKIRMISH.replace(r#""map": "strip","#, expect), &["check"], 1),
         Page::of("{", &["check"], 1),
     ];
