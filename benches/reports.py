@@ -18,7 +18,8 @@ def run(bench: Bench) -> None:
         "200 v 200 on 256 x 256, 2 runs": ["battle", crowd, "--runs", 2],
     }
     for name, batch in batches.items():
-        plain, paged = (bench.time([bench.tiltyard, *batch, *more]) for more in ([], ["--html", page]))
+        plain = bench.time([bench.tiltyard, *batch])
+        paged = bench.time([bench.tiltyard, *batch, "--html", page])
         size = page.stat().st_size / 1e6
         bench.report(f"--html: {name}", f"adds {paged.wall - plain.wall:.3f} s to {plain.wall:.3f} s; {size:.2f} MB")
     for name, pack in ("ford", FIXTURES / "ford"), ("200 v 200", crowd):

@@ -25,8 +25,8 @@ pub struct NamedEvent {
 
 /// An event's kind, its fields, and its sentence, which may use the fields by name.
 macro_rules! named {
-    ($event:literal, {$($field:ident: $value:expr),* $(,)?}, $($sentence:tt)+) => {{
-        $(let $field = $value;)*
+    ($event:literal, {$($field:ident $(: $value:expr)?),* $(,)?}, $($sentence:tt)+) => {{
+        $($(let $field = $value;)?)*
         let fields = IndexMap::from_iter([$((stringify!($field), json!($field))),*]);
         NamedEvent { event: $event, fields, text: format!($($sentence)+) }
     }};
@@ -48,7 +48,7 @@ impl NamedEvent {
         let tile = |aim| match aim { Aim::Unit(slot) => world.unit(slot).at, Aim::Tile(tile) => tile };
         let aimed = |aim| target(aim).unwrap_or_else(|| tile(aim).to_string());
         match event {
-            Event::RoundBegan { round } => named!("round_began", {round: round}, "round {round}"),
+            Event::RoundBegan { round } => named!("round_began", {round}, "round {round}"),
             Event::TurnBegan { unit } => named!("turn_began", {unit: who(unit)}, "{unit}'s turn"),
             Event::TurnEnded { unit } => named!("turn_ended", {unit: who(unit)}, "{unit}'s turn ends"),
             Event::TurnSkipped { unit, status } => named!("turn_skipped",
@@ -57,20 +57,20 @@ impl NamedEvent {
                 let (path, deed) = (pack.actions[action].path.to_string(), describe(pack, &pack.actions[action].verb));
                 match refusal {
                     Some(why) => named!("tried",
-                        {unit: who(unit), action: path, deed: deed, refusal: why, reason: why.to_string()},
+                        {unit: who(unit), action: path, deed, refusal: why, reason: why.to_string()},
                         "{unit} tries {deed} ({action}), but {reason}"),
                     None => named!("chose",
-                        {unit: who(unit), action: path, deed: deed}, "{unit} chooses {deed} ({action})"),
+                        {unit: who(unit), action: path, deed}, "{unit} chooses {deed} ({action})"),
                 }
             }
-            Event::Overruled { unit, by_mistake } => named!("overruled", {unit: who(unit), by_mistake: by_mistake},
+            Event::Overruled { unit, by_mistake } => named!("overruled", {unit: who(unit), by_mistake},
                 "{unit}'s player {}", if by_mistake { "makes a mistake" } else { "sees a better move" }),
             Event::Appeared { unit: slot, at } => named!("appeared",
-                {unit: who(slot), kind: &names.units[world.role(slot).kind], side: world.unit(slot).side, at: at,
+                {unit: who(slot), kind: &names.units[world.role(slot).kind], side: world.unit(slot).side, at,
                     hp: hp(slot), max_hp: world.max_hp(slot)},
                 "{unit} appears at {at} with {hp} hp"),
             Event::Moved { unit, from, to, forced } => named!("moved",
-                {unit: who(unit), from: from, to: to, forced: forced},
+                {unit: who(unit), from, to, forced},
                 "{unit} {} from {from} to {to}", if forced { "is moved" } else { "moves" }),
             Event::Used { unit, ability, item, aim } => named!("used",
                 {unit: who(unit), ability: &names.abilities[ability], item: item.map(|item| &names.items[item]),
@@ -79,13 +79,13 @@ impl NamedEvent {
             Event::Missed { unit, target } => named!("missed",
                 {unit: who(unit), target: who(target)}, "{unit} misses {target}"),
             Event::Damaged { unit: slot, source, amount } => named!("damaged",
-                {unit: who(slot), source: source.map(who), amount: amount, hp: hp(slot)},
+                {unit: who(slot), source: source.map(who), amount, hp: hp(slot)},
                 "{unit} takes {amount} damage, leaving {hp} hp"),
             Event::Healed { unit: slot, source, amount } => named!("healed",
-                {unit: who(slot), source: who(source), amount: amount, hp: hp(slot)},
+                {unit: who(slot), source: who(source), amount, hp: hp(slot)},
                 "{unit} is healed by {amount}, to {hp} hp"),
             Event::StatChanged { unit: slot, stat: id, by } => named!("stat_changed",
-                {unit: who(slot), stat: &names.stats[id], by: by, value: world.stat(slot, id)},
+                {unit: who(slot), stat: &names.stats[id], by, value: world.stat(slot, id)},
                 "{unit}'s {stat} {} by {}, to {value}", if by < 0 { "falls" } else { "rises" }, by.unsigned_abs()),
             Event::StatusApplied { unit, status } => named!("status_applied",
                 {unit: who(unit), status: &names.statuses[status]}, "{unit} gets {status}"),
@@ -96,18 +96,18 @@ impl NamedEvent {
             Event::AiChanged { unit, ai } => named!("ai_changed",
                 {unit: who(unit), ai: &names.ai[ai]}, "{unit} now follows the list {ai}"),
             Event::TriggerChanged { unit, trigger, set } => named!("trigger_changed",
-                {unit: unit.map(who), trigger: &names.triggers[trigger], set: set},
+                {unit: unit.map(who), trigger: &names.triggers[trigger], set},
                 "{}'s trigger {trigger} is {}",
                 unit.as_deref().unwrap_or("the battle"), if set { "set" } else { "cleared" }),
             Event::Reacted { unit, handler } => named!("reacted",
                 {unit: unit.map(who), handler: pack.handlers[handler].path.to_string()},
                 "{} sets off {handler}", unit.as_deref().unwrap_or("the battle")),
             Event::PhaseEntered { unit, phase } => named!("phase_entered",
-                {unit: who(unit), phase: phase}, "{unit} enters phase {phase} of its script"),
+                {unit: who(unit), phase}, "{unit} enters phase {phase} of its script"),
             Event::CutsceneStarted { cutscene } => named!("cutscene_started",
                 {cutscene: &names.cutscenes[cutscene]}, "the cutscene {cutscene} starts"),
             Event::Died { unit: slot } => named!("died", {unit: who(slot), at: world.unit(slot).at}, "{unit} dies"),
-            Event::Ended { outcome } => named!("ended", {outcome: outcome}, "{}", match outcome {
+            Event::Ended { outcome } => named!("ended", {outcome}, "{}", match outcome {
                 Outcome::Win => "the player wins",
                 Outcome::Loss => "the player loses",
                 Outcome::Timeout => "time runs out",
@@ -115,11 +115,11 @@ impl NamedEvent {
                 Outcome::Stalled => "the run stalls",
             }),
 
-            Event::Ticked { tick } => named!("ticked", {tick: tick}, "tick {tick}"),
+            Event::Ticked { tick } => named!("ticked", {tick}, "tick {tick}"),
             Event::Faced { unit, facing } => named!("faced",
                 {unit: who(unit), facing: facing.degrees()}, "{unit} turns to {facing} degrees"),
             Event::WoundUp { unit, ability, aim, lands } => named!("wound_up",
-                {unit: who(unit), ability: &names.abilities[ability], target: target(aim), at: tile(aim), lands: lands},
+                {unit: who(unit), ability: &names.abilities[ability], target: target(aim), at: tile(aim), lands},
                 "{unit} winds up {ability} on {}, to land at tick {lands}", aimed(aim)),
             Event::Whiffed { unit, ability } => named!("whiffed",
                 {unit: who(unit), ability: &names.abilities[ability]}, "{unit}'s {ability} comes to nothing"),
@@ -129,24 +129,24 @@ impl NamedEvent {
                 {unit: who(unit), target: who(target)}, "the duel of {unit} and {target} ends"),
 
             Event::TravelBegan { cycle, wave } => named!("travel_began",
-                {cycle: cycle, wave: wave}, "travel begins toward wave {wave} of cycle {cycle}"),
-            Event::Scrolled { scroll } => named!("scrolled", {scroll: scroll}, "the screen scrolls to {scroll}"),
+                {cycle, wave}, "travel begins toward wave {wave} of cycle {cycle}"),
+            Event::Scrolled { scroll } => named!("scrolled", {scroll}, "the screen scrolls to {scroll}"),
             Event::WaveBegan { cycle, wave } => named!("wave_began",
-                {cycle: cycle, wave: wave}, "wave {wave} of cycle {cycle} begins"),
-            Event::SubwaveBegan { subwave } => named!("subwave_began", {subwave: subwave}, "subwave {subwave} begins"),
+                {cycle, wave}, "wave {wave} of cycle {cycle} begins"),
+            Event::SubwaveBegan { subwave } => named!("subwave_began", {subwave}, "subwave {subwave} begins"),
             Event::SubwaveCleared { subwave } => named!("subwave_cleared",
-                {subwave: subwave}, "subwave {subwave} is cleared"),
+                {subwave}, "subwave {subwave} is cleared"),
             Event::WaveCleared { cycle, wave } => named!("wave_cleared",
-                {cycle: cycle, wave: wave}, "wave {wave} of cycle {cycle} is cleared"),
+                {cycle, wave}, "wave {wave} of cycle {cycle} is cleared"),
             Event::Stalled { cycle, wave, kind } => named!("stalled",
-                {cycle: cycle, wave: wave, kind: &names.units[kind]},
+                {cycle, wave, kind: &names.units[kind]},
                 "wave {wave} of cycle {cycle} cannot get past {kind}"),
 
             Event::Spotted { unit, target } => named!("spotted",
                 {unit: who(unit), target: who(target)}, "{unit} spots {target}"),
             Event::Caught { unit, target } => named!("caught",
                 {unit: who(unit), target: who(target)}, "{unit} catches {target}"),
-            Event::AlertChanged { alert } => named!("alert_changed", {alert: alert}, "the squad {}", match alert {
+            Event::AlertChanged { alert } => named!("alert_changed", {alert}, "the squad {}", match alert {
                 Alert::Calm => "calms down",
                 Alert::Search => "begins to search",
                 Alert::Combat => "raises the alarm",
@@ -156,7 +156,7 @@ impl NamedEvent {
             Event::Swapped { unit, with } => named!("swapped",
                 {unit: who(unit), with: who(with)}, "{unit} swaps roles with {with}"),
             Event::SlotTaken { unit, place, at } => named!("slot_taken",
-                {unit: who(unit), slot: place, at: at}, "{unit} takes perimeter slot {slot} at {at}"),
+                {unit: who(unit), slot: place, at}, "{unit} takes perimeter slot {slot} at {at}"),
             Event::SlotLost { unit, place } => named!("slot_lost",
                 {unit: who(unit), slot: place}, "{unit} loses perimeter slot {slot} to cover"),
         }
