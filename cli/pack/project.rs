@@ -55,8 +55,10 @@ impl Reading {
                 let room = MAX_COPIED_VALUES.saturating_sub(self.values);
                 let (tree, diagnostics) = json::parse_tree_within(&source, Dialect::Comments, room);
                 self.bytes += source.text.len() as u64;
-                self.values += tree.as_ref().map_or(0, |tree| tree.size());
-                if diagnostics.iter().all(|diagnostic| diagnostic.code != "too-large") {
+                self.values += tree.as_ref().map_or(0, |tree| tree.weight());
+                if self.values <= MAX_COPIED_VALUES
+                    && diagnostics.iter().all(|diagnostic| diagnostic.code != "too-large")
+                {
                     self.diagnostics.extend(diagnostics);
                     return Ok(tree.map(|tree| tree.root().value()));
                 }

@@ -83,6 +83,11 @@ impl<'t> Tree<'t> {
         self.slots.len()
     }
 
+    /// As [`size`](Self::size), but a list or an object counts as four, for the memory that a copy of it takes.
+    pub fn weight(&self) -> usize {
+        self.size() + 3 * self.containers().count()
+    }
+
     /// The spans of all lists and objects. One that is still open is only its bracket.
     pub(super) fn containers(&self) -> impl Iterator<Item = Range<usize>> {
         let containers =
@@ -316,7 +321,12 @@ impl<'a> Node<'a> {
             Kind::Boolean => Value::Bool(self.written() == "true"),
             Kind::Number => self.written().parse().map_or(Value::Null, Value::Number),
             Kind::String => self.as_str().into(),
-            Kind::List => self.items().map(Self::value).collect(),
+            Kind::List => {
+                // Growing by doubling would give a list of one item room for four.
+                let mut items = Vec::with_capacity(self.len());
+                items.extend(self.items().map(Self::value));
+                Value::Array(items)
+            }
             Kind::Object => self.members().map(|(key, value)| (key, value.value())).collect(),
         }
     }
