@@ -11,6 +11,7 @@ pub const WHOLE_NUMBER: i64 = 1 << 53;
 pub const TERRAIN_COST: i64 = u32::MAX as i64;
 pub const ROUNDS: i64 = 1_000_000;
 pub const GENERATIONS: i64 = 10_000_000;
+pub const UNITS: i64 = 10_000_000;
 pub const STEPS_IN_A_TURN: i64 = 1_000_000_000;
 /// Stats and traits together.
 pub const STATS: usize = 1000;
@@ -32,6 +33,7 @@ pub const ROUTE_CACHE_BYTES: usize = 128 << 20;
 
 pub const DEFAULT_ROUNDS: i64 = 100;
 pub const DEFAULT_GENERATIONS: i64 = 32;
+pub const DEFAULT_UNITS: i64 = 20_000;
 pub const DEFAULT_STEPS: i64 = 100_000;
 /// Added to a turn's step budget for each unit, so that a crowd does not pass for a loop.
 pub const STEPS_FOR_EACH_UNIT: u64 = 100;

@@ -81,3 +81,13 @@ fn parsing_stops_at_the_limit_on_values() {
     assert!(tree.is_none());
     assert_eq!(Vec::from_iter(faults.iter().map(|fault| fault.code)), ["too-large"]);
 }
+
+#[test]
+fn a_summon_that_would_flood_the_map_is_a_runaway() {
+    let mut pack = ford();
+    pack["maps"]["ford"]["rows"] = json!(vec![".".repeat(256); 256]);
+    pack["abilities"]["strike"]["effects"] = json!([{"spawn": {"unit": "wolf", "count": 1e15}}]);
+    let report = Folder::with(&[("tiltyard.json", &pack.to_string())]).run(&["battle", "-n", "1", "--format", "json"]);
+    assert_eq!(report.json()["encounters"]["ford"]["outcomes"]["runaway"], 1);
+    assert!(report.stdout.contains("would pass `max_units`, which is 20000"), "{}", report.stdout);
+}

@@ -154,6 +154,11 @@ pub fn note_runaway<D: Default>(world: &World<'_>, runaway: &Runaway, run: u64, 
             let message = format!("`{}` made a `{made}` past generation {most}", summon.path);
             (message, vec![summon.path.to_string()])
         }
+        Runaway::Crowd(summon) => {
+            let (summon, most) = (&pack.summons[*summon], pack.rules.max_units);
+            let message = format!("`{}` would pass `max_units`, which is {most}", summon.path);
+            (message, vec![summon.path.to_string()])
+        }
         Runaway::Loop(cycle) => {
             let events = cycle.iter().map(|&handler| &pack.handlers[handler]);
             let places: Vec<_> = events.map(|event| event.path.to_string()).collect();

@@ -24,9 +24,10 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         Self::within(World::on(map, pack, encounter), dice, watcher, paths)
     }
 
-    /// Replaces the pack's `max_generation` and `max_steps`.
+    /// Replaces the pack's `max_generation` and `max_steps`, and lifts its `max_units`.
     pub(crate) fn allow(&mut self, generation: u32, steps: u64) {
         (self.world.max_generation, self.world.max_steps) = (generation, steps);
+        self.world.max_units = usize::MAX;
     }
 
     /// Brings on two hidden units at the end of a round. The foe has no events or statuses of its own.

@@ -209,11 +209,21 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         {
             looks += 1;
             if self.world.is_free(movement, at) {
+                if self.made_units() >= self.world.max_units {
+                    self.world.state.runaway.get_or_insert(Runaway::Crowd(id));
+                    break;
+                }
                 self.make(id, maker, at);
                 count -= 1;
             }
         }
         self.scratch.steps += if self.scratch.is_chained { looks / TILES_PER_STEP } else { 0 };
+    }
+
+    /// How many units there are beside the placed ones.
+    fn made_units(&self) -> usize {
+        let state = &self.world.state;
+        (state.units.len() - state.vacant.len()).saturating_sub(self.world.encounter.placements.len())
     }
 
     fn make(&mut self, id: SummonId, maker: Slot, at: Pos) {

@@ -42,7 +42,7 @@ impl Intent {
 
     fn excuses(&self, runaway: &Runaway) -> bool {
         match runaway {
-            Runaway::Generations(summon) => self.summons.contains(summon),
+            Runaway::Generations(summon) | Runaway::Crowd(summon) => self.summons.contains(summon),
             Runaway::Loop(events) => events.iter().any(|event| self.events.contains(event)),
         }
     }

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::formulas::{Context, RESERVED_NAMES};
 use crate::content::{Side, TurnOrderKind};
 use crate::fault::{ContentPath, Fault, Part};
-use crate::limits::{DEFAULT_GENERATIONS, DEFAULT_STEPS, GENERATIONS, STATS, STEPS_IN_A_TURN};
+use crate::limits::{DEFAULT_GENERATIONS, DEFAULT_STEPS, DEFAULT_UNITS, GENERATIONS, STATS, STEPS_IN_A_TURN, UNITS};
 use crate::pack::{TurnOrder, ZoneOfControl};
 
 pub(super) fn path(key: &str) -> ContentPath {
@@ -56,6 +56,8 @@ impl Compiler<'_> {
         self.named_values();
         let generations = rules.max_generation.unwrap_or(DEFAULT_GENERATIONS);
         self.pack.rules.max_generation = self.number(generations, 0..=GENERATIONS, || path("max_generation")) as u32;
+        let units = rules.max_units.unwrap_or(DEFAULT_UNITS);
+        self.pack.rules.max_units = self.number(units, 0..=UNITS, || path("max_units")) as usize;
         let steps = rules.max_steps.unwrap_or(DEFAULT_STEPS);
         self.pack.rules.max_steps = self.number(steps, 1..=STEPS_IN_A_TURN, || path("max_steps")) as u64;
         self.pack.rules.locals = 1;

@@ -116,6 +116,7 @@ pub struct Rules {
     pub sight: Option<Sight>,
     pub zone_of_control: Option<ZoneOfControl>,
     pub max_generation: u32,
+    pub max_units: usize,
     pub max_steps: u64,
     /// The most local values that any list of effects needs at once.
     pub locals: usize,

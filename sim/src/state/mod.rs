@@ -198,6 +198,8 @@ pub enum Outcome {
 pub enum Runaway {
     /// This summon passed `max_generation`.
     Generations(SummonId),
+    /// This summon would have passed `max_units`.
+    Crowd(SummonId),
     /// One turn passed `max_steps`, while these events kept setting each other off.
     Loop(Vec<HandlerId>),
 }

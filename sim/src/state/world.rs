@@ -29,6 +29,7 @@ pub struct World<'p> {
     pub(super) is_clocked: bool,
     /// The pack's, unless an arena has set its own.
     pub(crate) max_generation: u32,
+    pub(crate) max_units: usize,
     pub(crate) max_steps: u64,
     columns: usize,
     pub(crate) failure: Cell<Option<Failure>>,
@@ -50,6 +51,7 @@ impl<'p> World<'p> {
             encounter,
             map,
             max_generation: pack.rules.max_generation,
+            max_units: pack.rules.max_units,
             max_steps: pack.rules.max_steps,
             grid,
             state,

@@ -207,7 +207,7 @@ fn a_line_of_100_000_bound_summons_dies_in_order_with_its_first_caster() {
     use tiltyard_sim::{Battle, Event, Outcome, SeededDice};
     const LINE: u32 = 100_000;
     let pack = pack(json!({
-        "rules": {"max_generation": LINE},
+        "rules": {"max_generation": LINE, "max_units": LINE},
         "rows": vec![".".repeat(4000); 26],
         "units": {"echo": {"stats": {"hp": 3}, "events": [{
             "on": "appear", "when": format!("self.generation < {LINE}"),

@@ -180,6 +180,7 @@ impl Watcher for Log {
             Event::Died { unit } => format!("{} dies", who(unit)),
             Event::Ended { outcome } => match &world.state.runaway {
                 Some(Runaway::Generations(summon)) => format!("runaway through {}", pack.summons[*summon].path),
+                Some(Runaway::Crowd(summon)) => format!("crowded out by {}", pack.summons[*summon].path),
                 Some(Runaway::Loop(events)) => {
                     let paths = Vec::from_iter(events.iter().map(|&event| pack.handlers[event].path.to_string()));
                     format!("runaway through {}", paths.join(", "))
