@@ -230,19 +230,43 @@ pub(super) fn compare(title: &str, players: &Players<'_>, out: &mut dyn Write) -
     }
     figures.write(out)?;
     if let (Some(principles), Some([hider, fighter])) = (Principles::of(players), hider_and_fighter(players)) {
-        let survives = hider.stealth.as_ref().and_then(|stealth| stealth.discovered_win_rate);
-        let survives = survives.map_or("never seen".to_owned(), |rate| percent(rate.value));
-        let [hides, fights] = [hider, fighter].map(|report| percent(report.win_rate.value));
-        for (holds, principle) in [
-            (principles.discovered_can_survive, format!("a discovered player can survive ({survives})")),
-            (principles.hiding_beats_fighting, format!("hiding pays better than fighting ({hides} against {fights})")),
-            (principles.fight_is_hard_but_possible, format!("an open fight is hard but possible ({fights})")),
-        ] {
-            writeln!(out, "  {}  {principle}", if holds { "holds" } else { "fails" })?;
-        }
+        write_principles(&principles, hider, fighter, out)?;
     }
     for failure in Failure::ALL.into_iter().filter(|failure| reports.iter().any(|report| failure.shows_in(report))) {
         writeln!(out, "  ! {}", failure.advice())?;
     }
     writeln!(out)
+}
+
+fn write_principles(
+    principles: &Principles,
+    hider: &BattleReport,
+    fighter: &BattleReport,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (hides, fights) = (hider.win_rate, fighter.win_rate);
+    let survives = hider.stealth.as_ref().and_then(|stealth| stealth.discovered_win_rate);
+    let holds =
+        [principles.discovered_can_survive, principles.hiding_beats_fighting, principles.fight_is_hard_but_possible];
+    let may_hold = [
+        survives.is_none_or(|rate| rate.high > POSSIBLE),
+        hides.high > fights.low,
+        fights.high > POSSIBLE && fights.low < HARD,
+    ];
+    let survives = survives.map_or("never seen".to_owned(), |rate| percent(rate.value));
+    let [hides, fights] = [hides, fights].map(|rate| percent(rate.value));
+    let claims = [
+        format!("a discovered player can survive ({survives})"),
+        format!("hiding pays better than fighting ({hides} against {fights})"),
+        format!("an open fight is hard but possible ({fights})"),
+    ];
+    for ((holds, may_hold), claim) in holds.into_iter().zip(may_hold).zip(claims) {
+        let verdict = match (holds, may_hold) {
+            (true, _) => "holds",
+            (false, true) => "undecided",
+            (false, false) => "fails",
+        };
+        writeln!(out, "  {verdict:9}  {claim}")?;
+    }
+    Ok(())
 }
