@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use support::{Folder, repository, run};
 
 fn pages() -> Vec<PathBuf> {
-    let docs = ["docs", "docs/reference"].into_iter().flat_map(|folder| fs::read_dir(repository().join(folder)).unwrap());
+    let docs =
+        ["docs", "docs/reference"].into_iter().flat_map(|folder| fs::read_dir(repository().join(folder)).unwrap());
     let files = docs.map(|entry| entry.unwrap().path()).chain([repository().join("README.md")]);
     files.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
 }
@@ -27,7 +28,10 @@ fn with_examples() -> Folder {
     let folder = Folder::with(&[]);
     for top in ["fixtures", "examples"] {
         for file in ignore::Walk::new(repository().join(top)).flatten().filter(|entry| entry.path().is_file()) {
-            folder.write(file.path().strip_prefix(repository()).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
+            folder.write(
+                file.path().strip_prefix(repository()).unwrap().to_str().unwrap(),
+                fs::read(file.path()).unwrap(),
+            );
         }
     }
     folder
@@ -43,7 +47,13 @@ fn run_line(folder: &Folder, line: &str, page: &Path) {
     };
     assert_eq!(command[0], "tiltyard", "in {}", page.display());
     let output = folder.run(&command[1..]);
-    assert_eq!(output.status, i32::from(line.ends_with("# exit 1")), "`{line}` in {}\n{}", page.display(), output.transcript());
+    assert_eq!(
+        output.status,
+        i32::from(line.ends_with("# exit 1")),
+        "`{line}` in {}\n{}",
+        page.display(),
+        output.transcript()
+    );
     file.into_iter().for_each(|file| folder.write(file, &output.stdout));
 }
 
@@ -81,7 +91,9 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
 fn every_command_has_an_example_in_its_help() {
     let help = run(&["-h"]).expect(0).stdout;
     let listing = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands = Vec::from_iter(listing.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()));
+    let commands = Vec::from_iter(
+        listing.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()),
+    );
     assert!(commands.contains(&"battle"), "{help}");
     for command in commands.into_iter().filter(|&command| command != "help") {
         let help = run(&[command, "--help"]).expect(0).stdout;

@@ -42,4 +42,4 @@ fn codes(folder: &Folder) -> Vec<String> {
 }
 
 /// An edit that gives ford a warning, `dead-action`, in the AI list `fighter`.
-const DEAD_ACTION: (&str, &str) = (r#"{ "do": "approach" },"#, r#"{ "do": "end_turn" },"#);
+const DEAD_ACTION: (&str, &str) = (r#"{ "do": "approach" },"#, r#"{ "do": "approach" }, { "do": "end_turn" },"#);

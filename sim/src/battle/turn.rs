@@ -4,10 +4,10 @@ use super::{Aim, Battle, Command, Deed, legal};
 use crate::content::Moment;
 use crate::dice::{Dice, Purpose};
 use crate::event::{Event, Watcher};
-use crate::grid::Range;
+use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ItemId, Slot};
-use crate::pack::{Ability, Verb};
-use crate::state::{Mark, Runaway, UnitId};
+use crate::pack::{Ability, Program, Verb};
+use crate::state::{Frame, Mark, Runaway, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[inline(always)]
@@ -95,28 +95,39 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     #[inline(always)]
     pub(super) fn finish_turn(&mut self, id: UnitId, command: Command) {
-        self.begin_command(id.slot, command);
+        self.walk(id.slot, command.to);
+        match command.deed {
+            Deed::Use(ability, aim) => self.use_ability::<true>(id.slot, ability, None, aim),
+            Deed::Wait => {}
+            deed => self.begin_deed(id.slot, deed),
+        }
         self.settle();
         self.end_turn(id);
     }
 
     /// Makes a legal command's move, and begins its deed.
-    #[inline(always)]
     pub(crate) fn begin_command(&mut self, me: Slot, command: Command) {
-        if command.to != self.world.unit(me).at {
-            self.relocate(me, command.to, false);
-        }
+        self.walk(me, command.to);
         self.begin_deed(me, command.deed);
     }
 
-    /// Pays for a deed and queues its effects, without checking that it is legal. [`step`](Self::step) runs them.
     #[inline(always)]
+    fn walk(&mut self, me: Slot, to: Pos) {
+        if to != self.world.unit(me).at {
+            self.relocate(me, to, false);
+        }
+    }
+
+    /// Pays for a deed and queues its effects, without checking that it is legal. [`step`](Self::step) runs them.
     pub fn begin_deed(&mut self, me: Slot, deed: Deed) {
         let pack = self.world.pack;
         match deed {
             Deed::Wait => {}
-            Deed::Use(ability, aim) => self.use_ability(me, ability, None, aim),
-            Deed::Item(item, aim) => self.use_item(me, item, aim),
+            Deed::Use(ability, aim) => self.use_ability::<false>(me, ability, None, aim),
+            Deed::Item(item, aim) => {
+                self.world.state.marks.add(me, Mark::Charges(item), -1);
+                self.use_ability::<false>(me, pack.items[item].ability, Some(item), aim);
+            }
             Deed::Perform(action) => {
                 if let Verb::Perform(program) = pack.actions[action].verb {
                     self.start(program, me, me);
@@ -125,14 +136,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    #[inline(never)]
-    fn use_item(&mut self, me: Slot, item: ItemId, aim: Aim) {
-        self.world.state.marks.add(me, Mark::Charges(item), -1);
-        self.use_ability(me, self.world.pack.items[item].ability, Some(item), aim);
-    }
-
+    /// `AT_ONCE` runs the effects on a single target here, which saves their trip over the stack.
     #[inline(always)]
-    fn use_ability(&mut self, me: Slot, id: AbilityId, item: Option<ItemId>, aim: Aim) {
+    fn use_ability<const AT_ONCE: bool>(&mut self, me: Slot, id: AbilityId, item: Option<ItemId>, aim: Aim) {
         let ability = &self.world.pack.abilities[id];
         self.tell(Event::Used { unit: me, ability: id, item, aim });
         self.pay(me, &ability.cost);
@@ -141,8 +147,14 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 self.world.state.work.aim = tile;
                 self.start(ability.program, me, me);
             }
-            Aim::Unit(target) if ability.area == 0 => self.start(ability.program, me, target),
-            Aim::Unit(target) => self.start_for_each_caught(ability, me, target),
+            Aim::Unit(target) if ability.area != 0 => self.start_for_each_caught(ability, me, target),
+            Aim::Unit(target) if AT_ONCE && ability.program.start < ability.program.end => {
+                self.run::<false>(Frame { program: ability.program, me, target });
+                if self.world.state.work.is_done() {
+                    self.set_local(Program::DEALT, 0.0);
+                }
+            }
+            Aim::Unit(target) => self.start(ability.program, me, target),
         }
     }
 

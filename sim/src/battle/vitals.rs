@@ -12,7 +12,7 @@ use crate::state::Mark;
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Returns the hp really lost.
-    #[inline]
+    #[inline(always)]
     pub(super) fn damage(&mut self, unit: Slot, source: Option<Slot>, amount: i64) -> i64 {
         if !self.world.is_on_board(unit) {
             return 0;
@@ -30,13 +30,19 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.world.state.work.wounded.push(unit);
             return amount;
         }
-        self.raise_if(Moment::Damaged, unit, source, amount, |_| true);
-        if self.world.unit(unit).listens.has(Moment::HpBelow) {
-            let share = |hp: i64| hp as f64 / self.world.max_hp(unit) as f64;
-            let (before, after) = (share(before), share(before - amount));
-            self.raise_if(Moment::HpBelow, unit, source, amount, |event| after < event.share && event.share <= before);
+        let listens = self.world.unit(unit).listens;
+        if listens.has(Moment::Damaged) | listens.has(Moment::HpBelow) {
+            self.raise_damage(unit, source, amount);
         }
         amount
+    }
+
+    #[inline(never)]
+    fn raise_damage(&mut self, unit: Slot, source: Slot, amount: i64) {
+        self.raise_if(Moment::Damaged, unit, source, amount, |_| true);
+        let share = |lost: i64| (self.world.stat(unit, StatId::HP) + lost) as f64 / self.world.max_hp(unit) as f64;
+        let (before, after) = (share(amount), share(0));
+        self.raise_if(Moment::HpBelow, unit, source, amount, |event| after < event.share && event.share <= before);
     }
 
     pub(super) fn heal(&mut self, unit: Slot, source: Slot, amount: i64) {
@@ -72,7 +78,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Moves a unit on the board to a free tile.
-    #[inline]
+    #[inline(always)]
     pub(super) fn relocate(&mut self, unit: Slot, to: Pos, forced: bool) {
         let mover = self.world.unit_mut(unit);
         let (from, camp) = (std::mem::replace(&mut mover.at, to), mover.side.camp());

@@ -84,6 +84,8 @@ pub struct Paths {
     geography: Option<Geography>,
     grounds: Vec<Option<Ground>>,
     rings: Vec<Option<Ring>>,
+    /// Whether every movement type has terrain that costs 1, so that a move's points are a fair bound on its steps.
+    has_unit_steps: bool,
     fields: Fields,
     guides: Guides,
     /// The guide that the last search for enemies brought up to date.
@@ -103,6 +105,7 @@ impl Default for Paths {
             geography: None,
             grounds: Vec::new(),
             rings: Vec::new(),
+            has_unit_steps: false,
             fields: Fields::default(),
             guides: Guides::default(),
             guided: None,
@@ -129,6 +132,7 @@ impl Paths {
         });
         if self.geography != geography {
             *self = Self { geography, ..Self::default() };
+            self.has_unit_steps = pack.costs.values().all(|costs| costs.contains(&1));
             self.grounds.resize_with(pack.costs.len(), || None);
             self.rings.resize_with(pack.ranges.len(), || None);
         }
@@ -162,8 +166,8 @@ impl Paths {
     /// No stop is farther away than this.
     #[inline(always)]
     pub(crate) fn stride(&mut self, world: &World<'_>, mover: &Mover) -> i32 {
-        let (cheapest, _) = self.cost_bounds(world, mover.movement);
-        let steps = if cheapest == 1 { mover.points } else { mover.points / cheapest };
+        let steps =
+            if self.has_unit_steps { mover.points } else { mover.points / self.cost_bounds(world, mover.movement).0 };
         steps.min(2 * MAP_SIDE as u64) as i32
     }
 
