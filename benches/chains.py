@@ -15,7 +15,7 @@ Shape = Callable[[int, int, random.Random], list[Link]]
 
 
 def tangled(_: int, units: int, dice: random.Random) -> list[Link]:
-    terms = [{}, {"turns": 2}, {"bound": True}, {"bound": True, "turns": 3}, {"upkeep": {"mp": 1}}]
+    terms: list[dict[str, Any]] = [{}, {"turns": 2}, {"bound": True}, {"bound": True, "turns": 3}, {"upkeep": {"mp": 1}}]
     gates = ["1", "round < 9", "round > 500", "chance(5)", "self.mp > 9"]
     return [(dice.randrange(units), dice.choice(terms), dice.choice(gates)) for _ in range(dice.randrange(2, 7))]
 

@@ -79,7 +79,7 @@ def run(bench: Bench) -> None:
     folder.mkdir(exist_ok=True)
     for name, (part, layout) in SHAPES.items():
         text = fill(folder / f"{name}.txt", map(part, itertools.count()))
-        command = [bench.tiltyard, "convert", text]
+        command: list[str | Path] = [bench.tiltyard, "convert", text]
         if layout:
             text.with_suffix(".json").write_text(json.dumps(layout))
             command += ["--layout", text.with_suffix(".json")]

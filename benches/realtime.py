@@ -36,7 +36,7 @@ def rates(bench: Bench, job: str, words: Command) -> float:
 
 
 def run(bench: Bench) -> None:
-    road = ["waves", FIXTURES / "road"]
+    road: Command = ["waves", FIXTURES / "road"]
     rates(bench, "waves on road", [*road, "--runs", 200])
     for encounter in "discovery", "punishing", "perimeter", "roles", "roles_tuned":
         rates(bench, f"battle on trench, {encounter}", ["battle", FIXTURES / "trench", "-e", encounter, "--runs", 1000])

@@ -11,7 +11,8 @@ use tiltyard_sim::ids::EncounterId;
 use tiltyard_sim::{Battle, Pack, SeededDice};
 
 static FORD: LazyLock<Content> = LazyLock::new(|| {
-    let mut ford: Content = serde_json::from_str(include_str!("../../fixtures/ford/tiltyard.json")).expect("ford reads");
+    let mut ford: Content =
+        serde_json::from_str(include_str!("../../fixtures/ford/tiltyard.json")).expect("ford reads");
     ford.encounters.values_mut().for_each(|encounter| encounter.max_rounds = Some(3));
     ford
 });
