@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// How many files to convert at once [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, short, value_name = "N")]
     jobs: Option<std::num::NonZeroUsize>,
 }
 
@@ -106,7 +106,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         }
     }
     let verdict = args.report(faults)?;
-    summarise(&stored, &plan.left_out)?;
+    summarise(&stored, &plan)?;
     failure.map_or(Ok(verdict), Err)
 }
 
@@ -133,11 +133,18 @@ impl Args {
     }
 }
 
-fn summarise(stored: &[(&PathBuf, Stored)], left_out: &[PathBuf]) -> Result<()> {
+fn summarise(stored: &[(&PathBuf, Stored)], plan: &Plan) -> Result<()> {
     let with = |wanted| stored.iter().filter(move |(_, state)| *state == wanted).map(|(path, _)| *path);
     let mut log = anstream::stderr().lock();
-    if !left_out.is_empty() {
-        writeln!(log, "left out {}", some_of(left_out.iter()))?;
+    let left_out = [
+        (&plan.not_data, "not text to convert, going by the name"),
+        (
+            &plan.without_layout,
+            "no layout matches; name a layout after the file, or add the file to a layout's `files`",
+        ),
+    ];
+    for (paths, why) in left_out.into_iter().filter(|(paths, _)| !paths.is_empty()) {
+        writeln!(log, "left out {}: {why}", some_of(paths.iter()))?;
     }
     let (written, unchanged) = (with(Stored::Written).count(), with(Stored::Unchanged).count());
     if written + unchanged > 0 {

@@ -61,8 +61,10 @@ pub struct Output<'l> {
 
 pub struct Plan<'l> {
     pub outputs: Vec<Output<'l>>,
-    /// Files in the folders that are not converted.
-    pub left_out: Vec<PathBuf>,
+    /// Files in the folders that are not a game's text.
+    pub not_data: Vec<PathBuf>,
+    /// Text in the folders that none of the layouts is for.
+    pub without_layout: Vec<PathBuf>,
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -88,7 +90,7 @@ impl Job<'_> {
 
 impl<'l> Plan<'l> {
     pub fn new(paths: &[PathBuf], layouts: &'l [LayoutFile], out: Option<&Path>) -> Result<Self> {
-        let (mut jobs, mut left_out) = (Vec::new(), Vec::new());
+        let (mut jobs, mut not_data, mut without_layout) = (Vec::new(), Vec::new(), Vec::new());
         for path in paths {
             if !fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
                 let relative = path.file_name().map_or_else(|| path.clone(), PathBuf::from);
@@ -110,7 +112,8 @@ impl<'l> Plan<'l> {
                 }
                 match found_file(&file, layouts)? {
                     Some(reading) => jobs.push(Job { path: file, relative, reading }),
-                    None => left_out.push(file),
+                    None if is_data(&file) => without_layout.push(file),
+                    None => not_data.push(file),
                 }
             }
             ensure!(jobs.len() > before, "{} holds nothing to convert", path.display());
@@ -131,7 +134,7 @@ impl<'l> Plan<'l> {
                 vec![Output { path: out.map(Path::to_owned), jobs, keyed: !one_file }]
             }
         };
-        Ok(Self { outputs, left_out })
+        Ok(Self { outputs, not_data, without_layout })
     }
 
     /// Fails if a result would replace a file that is converted, or one of these `others`.
@@ -184,10 +187,14 @@ fn named_file<'l>(file: &Path, layouts: &'l [LayoutFile]) -> Result<Reading<'l>>
     }
 }
 
+fn is_data(file: &Path) -> bool {
+    let is_named = |name: &&str| file.file_prefix().is_some_and(|prefix| prefix.eq_ignore_ascii_case(name));
+    !has_extension(file, &NOT_DATA) && !has_extension(file, &["json"]) && !NOT_DATA_NAMES.iter().any(is_named)
+}
+
 /// How to read a file that was found in a folder, if at all.
 fn found_file<'l>(file: &Path, layouts: &'l [LayoutFile]) -> Result<Option<Reading<'l>>> {
-    let is_named = |name: &&str| file.file_prefix().is_some_and(|prefix| prefix.eq_ignore_ascii_case(name));
-    let is_data = !has_extension(file, &NOT_DATA) && !NOT_DATA_NAMES.iter().any(is_named);
+    let is_data = is_data(file);
     let is_json = has_extension(file, &["json"]);
     if is_json || has_extension(file, &["tmx", "tmj", "ldtk"]) {
         let is_map = !is_json || files::read(file)?.is_ok_and(|source| maps::is_map(&source));

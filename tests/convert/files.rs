@@ -13,8 +13,8 @@ fn a_folder_becomes_one_object_or_a_folder() {
     let folder = game();
     let printed = folder.run(&["convert", "text"]).expect(0);
     assert_eq!(printed.json(), json!({"units": [{"id": "rat", "hp": 3}], "é maps/a": ["#.", ".#"]}));
-    assert_eq!(printed.stderr, "left out text/README.md\n");
-    folder.run(&["convert", "text", "--out", "json"]).expect(0);
+    assert_eq!(printed.stderr, "left out text/README.md: not text to convert, going by the name\n");
+    folder.run(&["convert", "text", "--out", "json", "-j", "2"]).expect(0);
     assert_eq!(folder.read("json/é maps/a.json"), "[\n  \"#.\",\n  \".#\"\n]\n");
     folder.run(&["convert", "text", "--out", "text"]).expect(0);
     assert!(folder.run(&["convert", "text", "--out", "text"]).expect(0).stderr.contains("0 written, 2 up to date"));
@@ -65,7 +65,8 @@ fn each_of_several_layouts_reads_its_own_files() {
         ("layouts/maps.json", r#"{"files": "*.map", "out": "maps/$file.json", "read": "text"}"#),
     ]);
     let output = folder.run(&["convert", "text", "--layout", "layouts", "--out", "out"]).expect(0);
-    assert_eq!(output.stderr, "left out text/notes.txt\n2 written, 0 up to date\n");
+    let why = "no layout matches; name a layout after the file, or add the file to a layout's `files`";
+    assert_eq!(output.stderr, format!("left out text/notes.txt: {why}\n2 written, 0 up to date\n"));
     assert_eq!([folder.read("out/count.json"), folder.read("out/maps/one.json")], ["7\n", "\"ab\"\n"]);
 }
 

@@ -188,3 +188,24 @@ fn runaway_layouts_are_stopped() {
     let doubling = json!({"define": {"a": {"one_of": [branch("x"), branch("y")]}}, "read": "a"});
     assert!(convert_with(&doubling, "1\n".repeat(60)).expect(1).stderr.contains("layout-too-slow"));
 }
+
+#[test]
+fn a_run_of_raw_lines_keeps_a_comment_at_its_end() {
+    let desc = |mut piece: Value, text: &str| {
+        piece["join"] = "\n".into();
+        let read = json!({"record": ":", "keys": {"hp": "int", "desc": piece}});
+        let layout = json!({"comments": "#", "define": {"line": "raw"}, "read": read});
+        convert_with(&layout, text).expect(0).json()["desc"].clone()
+    };
+    for item in ["raw", "line"] {
+        let indented = |text| desc(json!({"repeat": item, "indented": true}), text);
+        assert_eq!(indented("desc:\n  One.\n  # last\nhp: 3"), "  One.\n  # last");
+        assert_eq!(indented("desc:\n  One.\n\n  # last\n\n# health\nhp: 3"), "  One.\n\n  # last");
+        assert_eq!(indented("hp: 3\ndesc:\n  # only\n"), "  # only");
+    }
+    for (end, rest) in [(json!({"until": "END"}), "END\n"), (json!({"until": ""}), "\n"), (json!({"count": 2}), "")] {
+        let mut piece = end;
+        piece["repeat"] = "raw".into();
+        assert_eq!(desc(piece, &format!("desc:\nOne.\n# last\n{rest}hp: 3")), "One.\n# last");
+    }
+}

@@ -100,6 +100,15 @@ impl<'a> Lines<'a> {
         self.at(self.position).filter(|&line| !self.is_fence(line))
     }
 
+    /// The next line that is not blank, if `peek` would pass over it as a comment.
+    pub fn peek_comment(&self) -> Option<Line<'a>> {
+        let mut lines = std::iter::successors(self.at(self.position), |line| self.at(line.next));
+        let mut markers = self.program.comments.iter().chain(&self.program.trailing_comments).peekable();
+        markers.peek()?;
+        let line = lines.find(|line| !line.is_blank())?;
+        (markers.any(|marker| line.text.trim_ascii_start().starts_with(marker)) && !self.is_fence(line)).then_some(line)
+    }
+
     /// The next line that is not a comment, if it is blank.
     pub fn peek_blank(&self) -> Option<Line<'a>> {
         let mut lines = std::iter::successors(self.at(self.position), |line| self.at(line.next));
