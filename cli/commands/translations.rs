@@ -139,7 +139,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     } else if args.pseudo {
         args.write_pseudo(&game)
     } else {
-        args.report(game.survey(&args.lang)?)
+        args.report(game.survey(&args.lang)?, 0)
     }
 }
 
@@ -207,14 +207,23 @@ impl Args {
             bail!("{} is for {listed}, not {language}", path.display());
         }
         let imported = game.import(&todo, &language)?;
+        for path in &imported.created {
+            say(&format!("Created {}.", path.strip_prefix(".").unwrap_or(path).display()))?;
+        }
         say(&format!("Imported {} into {language}.", lines(imported.lines)))?;
         let game = Game::open(self.job(project))?;
-        let mut report = if game.pick(&language).is_ok() { game.survey(&[language])? } else { Report::default() };
+        let (mut report, left) = if game.pick(&language).is_ok() {
+            let report = game.survey(&[language])?;
+            let left = report.languages.values().map(|language| language.counts.needed - language.counts.done).sum();
+            (report, left)
+        } else {
+            (Report::default(), game.todo(&language)?.map_or(0, |todo| todo.lines.len()))
+        };
         // The table shows what is left; only what is broken needs the translator now.
         report.diagnostics.retain(|fault| fault.code.starts_with("bad-") || fault.code == "missing-glyph");
         report.diagnostics.extend(imported.faults);
         diagnostics::sort(&mut report.diagnostics);
-        self.report(report)
+        self.report(report, left)
     }
 
     fn write_pseudo(&self, game: &Game) -> Result<Verdict> {
@@ -234,7 +243,8 @@ impl Args {
         Ok(Verdict::Faulty)
     }
 
-    fn report(&self, mut report: Report) -> Result<Verdict> {
+    /// `left` is the number of unfinished lines that the report's diagnostics do not mention.
+    fn report(&self, mut report: Report, left: usize) -> Result<Verdict> {
         if self.deny_warnings {
             report.diagnostics.iter_mut().for_each(|fault| fault.severity = Severity::Error);
         }
@@ -249,7 +259,12 @@ impl Args {
                 diagnostics::write_text(&mut out, &report.diagnostics)?;
                 translations::write_table(&mut out, &report)?;
                 out.flush()?;
-                say(&format!("Found {}.", diagnostics::summary(&report.diagnostics)))?;
+                if left == 0 || !report.diagnostics.is_empty() {
+                    say(&format!("Found {}.", diagnostics::summary(&report.diagnostics)))?;
+                }
+                if left > 0 && diagnostics::verdict(&report.diagnostics) == Verdict::Sound {
+                    say(&format!("That leaves {} to translate, which --todo lists.", lines(left)))?;
+                }
             }
             Format::Json => {
                 let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

@@ -46,6 +46,22 @@ pub fn judge(pairing: &Pairing, gaps: Severity) -> (Counts, Vec<Diagnostic>) {
     (counts, faults)
 }
 
+/// The errors of placeholders and markup in one form of a slot's translation, such as "lacks `%s`".
+pub fn breakages(pairing: &Pairing, slot: &Slot, status: Status, form: usize) -> Vec<String> {
+    let mut complaints = Vec::new();
+    if let (Some(entry), Status::Stale | Status::Done) = (slot.entry, status) {
+        let wanted = entry.texts().nth(form).map(|(_, span)| span);
+        let judge = Judge { pairing, gaps: Severity::Error, orphans: OnceLock::new() };
+        judge.slips(slot, entry, |span, slips| {
+            let breaks = |slip: &Slip| slip.severity == Severity::Error && slip.code.starts_with("bad-");
+            if wanted == Some(span) {
+                complaints.extend(slips.into_iter().filter(breaks).map(|slip| slip.complaint));
+            }
+        });
+    }
+    complaints
+}
+
 struct Judge<'a> {
     pairing: &'a Pairing<'a>,
     gaps: Severity,
@@ -82,15 +98,20 @@ impl Judge<'_> {
     }
 
     fn translation(&self, slot: &Slot, entry: &Entry, faults: &mut Vec<Diagnostic>) {
-        let Pairing { language, table, lines, gettext_forms, categories, .. } = self.pairing;
-        let line = slot.line;
-        let mut report = |span: &Range<usize>, slips: Vec<Slip>| {
+        let Pairing { language, table, .. } = self.pairing;
+        self.slips(slot, entry, |span, slips| {
             faults.extend(slips.into_iter().map(|Slip { code, severity, complaint }| {
                 let message = format!("{} in {language} {complaint}", shown(&slot.key));
                 Diagnostic { severity, ..Diagnostic::error(code, table.at(span), message) }
-                    .related(line.at.clone(), "the source")
+                    .related(slot.line.at.clone(), "the source")
             }));
-        };
+        });
+    }
+
+    /// Reports what is wrong with each of an entry's texts, and where that text is.
+    fn slips(&self, slot: &Slot, entry: &Entry, mut report: impl FnMut(&Range<usize>, Vec<Slip>)) {
+        let Pairing { lines, gettext_forms, categories, .. } = self.pairing;
+        let line = slot.line;
         if entry.text.trim().is_empty() && !line.text.trim().is_empty() {
             // Some languages have no word for "the" or "of", so this may be meant.
             report(&entry.text_span, vec![Slip::warning("empty-line", "holds nothing but spaces".to_owned())]);

@@ -76,7 +76,7 @@ impl<'a> Orphans<'a> {
     }
 }
 
-/// How many letters must change, if no more than `allowed`.
+/// How many letters must change, or swap with the next, if no more than `allowed`.
 fn edits(a: &str, b: &str, allowed: usize) -> Option<usize> {
     let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
         pairs.take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
@@ -89,7 +89,7 @@ fn edits(a: &str, b: &str, allowed: usize) -> Option<usize> {
     let edits = match a_length.max(b_length) {
         _ if a_length.abs_diff(b_length) > allowed => return None,
         longest if longest > LONGEST_EDIT => longest,
-        _ => strsim::levenshtein(a, b),
+        _ => strsim::osa_distance(a, b),
     };
     (edits <= allowed).then_some(edits)
 }

@@ -163,3 +163,35 @@ fn the_header_of_each_new_po_file_agrees_with_cldr() {
         assert_eq!(by_header, hints(&[("en.json", r#"{"k_one": "a", "k_other": "b"}"#)]), "{language}");
     }
 }
+
+#[test]
+fn a_broken_line_is_listed_and_can_be_corrected() {
+    let folder = Folder::with(&[("en.json", r#"{"a": "{count} coins", "b": "Go"}"#)]);
+    let import = |text: &str| {
+        folder.write("list.csv", format!("id,source,translation,language\na,{{count}} coins,{text},de"));
+        folder.run(&["translations", "--import", "list.csv"])
+    };
+    assert!(import("{anzahl} Taler").expect(1).stderr.starts_with("Created de.json.\n"));
+    folder.run(&["translations", "--todo", "work/list.json"]).expect(0);
+    let list: Value = folder.read("work/list.json").parse().unwrap();
+    assert_eq!(list["lines"][0]["reason"], "broken");
+    assert!(list["lines"][0]["hint"].as_str().unwrap().contains("{count}"), "{list:#}");
+
+    let said = import("{count} Taler").expect(0).stderr;
+    assert!(said.starts_with("Imported 1 line into de.\n"), "{said}");
+    assert!(
+        said.ends_with("That leaves 1 line to translate, which --todo lists.\n") && !said.contains("Found"),
+        "{said}"
+    );
+    import("{count} Groschen").expect(1);
+    assert_eq!(folder.read("de.json"), "{\n  \"a\": \"{count} Taler\"\n}\n");
+}
+
+#[test]
+fn only_the_broken_form_of_a_plural_is_listed() {
+    let entry =
+        "#, c-format\nmsgid \"%d cat\"\nmsgid_plural \"%d cats\"\nmsgstr[0] \"%d Katze\"\nmsgstr[1] \"%s Katzen\"";
+    let folder = Folder::with(&[("de.po", &po(TWO_FORMS, entry))]);
+    finish(&folder, "de").expect(0);
+    assert!(folder.read("de.po").contains("msgstr[0] \"%d Katze\"\nmsgstr[1] \"%d cats!\""));
+}

@@ -29,7 +29,7 @@ type Splice = (Range<usize>, String);
 
 /// A file's new content. All drafts are made before any is saved, so that a refusal changes nothing.
 pub struct Draft {
-    path: PathBuf,
+    pub path: PathBuf,
     bytes: Vec<u8>,
 }
 

@@ -1,5 +1,7 @@
 //! Merges a translator's list into the language's files.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use indexmap::IndexMap;
 
@@ -8,12 +10,15 @@ use super::{Piece, Todo, UNSURE, pieces};
 use crate::diagnostics::Diagnostic;
 use crate::translations::edit::{Change, Draft};
 use crate::translations::game::Game;
+use crate::translations::judge::breakages;
 use crate::translations::lines::shown;
-use crate::translations::pairing::Status;
+use crate::translations::pairing::{Pairing, Slot, Status};
 
 #[derive(Default)]
 pub struct Imported {
     pub lines: usize,
+    /// The files that did not exist.
+    pub created: Vec<PathBuf>,
     /// Why some were left out.
     pub faults: Vec<Diagnostic>,
 }
@@ -28,11 +33,13 @@ fn refusal(task: &Task, cause: &str) -> Option<Diagnostic> {
 }
 
 /// Why a task's translation cannot take the piece's place.
-fn objection(task: &Task, piece: &Piece, status: Status) -> Option<String> {
-    let is_free = piece.current.is_empty() || status == Status::Copied;
+fn objection(task: &Task, piece: &Piece, pairing: &Pairing, slot: &Slot, status: Status) -> Option<String> {
+    let is_free = || {
+        piece.current.is_empty() || status == Status::Copied || !breakages(pairing, slot, status, piece.form).is_empty()
+    };
     if task.reason == UNSURE {
         Some("it is marked fuzzy".to_owned())
-    } else if !is_free && !same_words(piece.current, &task.current) && piece.current != task.translation {
+    } else if !same_words(piece.current, &task.current) && piece.current != task.translation && !is_free() {
         Some(format!("it has since been translated as {}", shown(piece.current)))
     } else if !task.source.is_empty() && !same_words(piece.source, &task.source) {
         Some(format!("its source has since become {}", shown(piece.source)))
@@ -44,7 +51,8 @@ fn objection(task: &Task, piece: &Piece, status: Status) -> Option<String> {
 impl Game {
     /// A task with no translation changes nothing. If a file cannot be read or edited, none is written.
     pub fn import(&self, todo: &Todo, language: &str) -> Result<Imported> {
-        let (imported, drafts) = self.merge(todo, language)?;
+        let (mut imported, drafts) = self.merge(todo, language)?;
+        imported.created = drafts.iter().map(|draft| draft.path.clone()).filter(|path| !path.exists()).collect();
         drafts.iter().try_for_each(Draft::save).map(|()| imported)
     }
 
@@ -68,7 +76,7 @@ impl Game {
                         let task = task.filter(|task| {
                             !task.translation.is_empty() || piece.source.is_empty() && slot.entry.is_none()
                         });
-                        match task.map(|task| (task, objection(task, &piece, status))) {
+                        match task.map(|task| (task, objection(task, &piece, pairing, slot, status))) {
                             Some((task, None)) => {
                                 is_changed |= task.translation != piece.current
                                     || matches!(status, Status::Fuzzy | Status::Missing);
@@ -89,7 +97,7 @@ impl Game {
             })?;
             match draft {
                 Ok(draft) => drafts.extend(draft),
-                Err(faults) => return Ok((Imported { lines: 0, faults }, Vec::new())),
+                Err(faults) => return Ok((Imported { faults, ..Imported::default() }, Vec::new())),
             }
         }
         let unknown = tasks.values().filter(|task| !task.translation.is_empty());

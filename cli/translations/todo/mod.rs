@@ -12,6 +12,7 @@ pub use self::file::{PO_MARK, Todo};
 use super::book::Book;
 use super::formats::CONTEXT;
 use super::game::Game;
+use super::judge::breakages;
 use super::near::Orphans;
 use super::pairing::{Pairing, Slot, Status};
 use super::plural::Reach;
@@ -101,12 +102,14 @@ impl Game {
         let comments = |mark| {
             slot.line.at.source.text[slot.line.comments.clone()].lines().filter_map(move |line| line.strip_prefix(mark))
         };
-        let task = |piece: Piece| {
+        let task = |(piece, broken): (Piece, Vec<String>)| {
+            let reason = if broken.is_empty() { reason } else { "broken" };
             let form =
                 if slot.line.plural.is_some() { pairing.gettext_forms.get(piece.form) } else { pairing.form(slot) };
             let near = piece.current.is_empty().then(|| orphans.nearest(&slot.key)).flatten();
             let hints =
                 form.map(|form| format!("for {}", form.counts())).into_iter().chain(near.map(|near| near.help()));
+            let hints = hints.chain(broken.iter().map(|complaint| format!("the current translation {complaint}")));
             let places = Self::aliases(book, &slot.key)
                 .into_iter()
                 .filter_map(|alias| self.uses.by_key.get(&*alias))
@@ -127,7 +130,13 @@ impl Game {
             }
         };
         pieces(pairing, slot)
-            .filter(|piece| is_open || slot.line.plural.is_some() && piece.current.is_empty())
+            .map(|piece| {
+                let broken = breakages(pairing, slot, status, piece.form);
+                (piece, broken)
+            })
+            .filter(|(piece, broken)| {
+                is_open || !broken.is_empty() || slot.line.plural.is_some() && piece.current.is_empty()
+            })
             .map(task)
             .collect()
     }
