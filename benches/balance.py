@@ -42,7 +42,7 @@ def tune(bench: Bench, name: str, axes: list[str]) -> None:
     subprocess.run([sys.executable, SHARED / "reference/native.py", pack, "ford", pack.with_name("native")], check=True)
     theirs = output([pack.with_name("native"), 100_000])
     search = f"{answer['candidates']} candidates, {answer['runs']:,} runs"
-    bench.report(name, f"{cost}; {search}; {json.dumps(answer['values'])}; the native program gives {theirs['win_rate']}")
+    bench.report(name, f"{cost}; {search}; {json.dumps(answer['values'])}; the native program gives {theirs['outcomes']['win'] / theirs['runs']:.3f}")
 
 
 def many_encounters(bench: Bench) -> None:

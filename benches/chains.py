@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -64,4 +65,6 @@ def run(bench: Bench) -> None:
     for number, (name, shape) in enumerate(SHAPES.items()):
         packs = [write_pack(bench.scratch / f"chains-{number}-{units}", units, shape) for units in (5_000, 50_000)]
         small, large = (bench.time([bench.tiltyard, "chains", pack, "--format", "json"], (0, 1)) for pack in packs)
-        bench.report(f"5,000 units, {name}", f"{small}; 50,000 take {large.wall / small.wall:.1f}x as long")
+        fits = subprocess.run([bench.tiltyard, "validate", packs[1]], capture_output=True).returncode == 0
+        growth = f"take {large.wall / small.wall:.1f}x as long" if fits else "are past a pack's limits"
+        bench.report(f"5,000 units, {name}", f"{small}; 50,000 {growth}")

@@ -20,6 +20,7 @@ class Cost:
     wall: float
     cpu: float
     mebibytes: float
+    """Linux counts a child's peak from before it left this process, so this is never below Python's own."""
 
     def __str__(self) -> str:
         return f"{self.wall:.3f} s, {self.cpu:.3f} CPU s, {self.mebibytes:.0f} MiB"

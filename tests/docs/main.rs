@@ -80,7 +80,8 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
         let name = page.strip_prefix(repository()).unwrap().to_str().unwrap().replace('\\', "/");
         assert!(name == "README.md" || readme.contains(&format!("({name})")), "the README does not list {name}");
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let prose = String::from_iter(text.split("```").step_by(2));
+        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.contains([':', ' ', '\n'])) {
             assert!(page.parent().unwrap().join(target).exists(), "{name} links to {target}");
         }
