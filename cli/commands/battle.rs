@@ -10,7 +10,7 @@ use crate::{Verdict, experiment, pack};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard battle
-  tiltyard battle --encounter ford --runs 100000 --set units.goblin.stats.atk=12
+  tiltyard battle --encounter ambush --runs 100000 --set units.goblin.stats.atk=12
   tiltyard battle --player novice,scripted,expert
   tiltyard battle --vary units.goblin.stats.atk=8..14 --format csv
   tiltyard battle --against ../main --precision 0.005

@@ -16,7 +16,7 @@ use crate::{Verdict, pack};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard chains
-  tiltyard chains --set units.wisp.stats.mp=3
+  tiltyard chains --set units.cleric.stats.mp=3
   tiltyard chains --format json")]
 pub struct Args {
     #[command(flatten)]

@@ -14,7 +14,7 @@ use crate::{Verdict, pack, translations};
 
 /// Print a cutscene's timeline, with its overlaps and its length
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "Examples, for a pack with a cutscene called `arrival`:
   tiltyard cutscene arrival
   tiltyard cutscene arrival my-game --lang de --format json")]
 pub struct Args {
@@ -67,7 +67,10 @@ pub fn run(args: Args) -> Result<Verdict> {
     let Some(loaded) = args.pack.load_or_report(fault_format)? else { return Ok(Verdict::Faulty) };
     let names = &loaded.pack.names.cutscenes;
     let Some(id) = names.find(&args.id) else {
-        let all = || format!("the pack has [{}]", names.iter().take(20).collect::<Vec<_>>().join(", "));
+        let all = || match Vec::from_iter(names.iter().take(20)).join(", ") {
+            listed if listed.is_empty() => "the pack has no cutscenes".to_owned(),
+            listed => format!("the pack has [{listed}]"),
+        };
         bail!(
             "there is no cutscene called `{}`; {}",
             args.id,

@@ -18,7 +18,7 @@ use crate::{Verdict, diagnostics, pack};
     override_usage = "tiltyard odds [OPTIONS] <ATTACKER> <DEFENDER> [PACK]\n       tiltyard odds [OPTIONS] --matrix [PACK]",
     after_help = "Examples:
   tiltyard odds knight goblin
-  tiltyard odds ranger chief my-game --distance 3 --defender-terrain forest --defender-hp 7
+  tiltyard odds archer ogre my-game --distance 3 --defender-terrain wood --defender-hp 7
   tiltyard odds --matrix"
 )]
 pub struct Args {
@@ -41,7 +41,7 @@ pub struct Args {
     setting: Setting,
 
     /// The most samples, if it has to sample
-    #[arg(long, value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, short = 'n', value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..))]
     runs: u64,
 
     /// The seed for samples and, with --from, for whatever the encounter rolls as it starts

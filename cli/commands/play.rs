@@ -18,9 +18,9 @@ use crate::{Verdict, pack};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard play
-  tiltyard play --encounter ford --save my-game.json
+  tiltyard play --encounter ambush --save my-game.json
   tiltyard play --replay my-game.json --set units.goblin.stats.atk=12
-  echo 'move 6,9' | tiltyard play")]
+  echo 'move 2,2' | tiltyard play")]
 pub struct Args {
     #[command(flatten)]
     pack: pack::Args,

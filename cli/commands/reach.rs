@@ -18,7 +18,7 @@ use crate::{Verdict, diagnostics, pack};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard reach knight
-  tiltyard reach wizard my-game --encounter ford --ability blaze --to 3,11")]
+  tiltyard reach cleric my-game --encounter ambush --ability mend --to 2,4")]
 pub struct Args {
     /// The unit's id in its encounter
     unit: String,
@@ -27,7 +27,7 @@ pub struct Args {
     pack: pack::Args,
 
     /// The encounter [default: the one that places the unit]
-    #[arg(long, value_name = "ID")]
+    #[arg(long, short, value_name = "ID")]
     encounter: Option<String>,
 
     /// Draw the range of this ability [default: the unit's attack]

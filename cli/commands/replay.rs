@@ -19,8 +19,8 @@ use crate::{Verdict, diagnostics, pack, report};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard replay --run 17
-  tiltyard replay --encounter ford --run 17 --player novice --html run.html
-  tiltyard replay --level road --run 3 --format json")]
+  tiltyard replay --encounter ambush --run 17 --player novice --html run.html
+  tiltyard replay --level trail --run 3 --format json")]
 #[command(mut_arg("html", |html| {
     html.help("Write the run as a web page with a viewer, in place of printing it").conflicts_with_all(["format", "board"])
 }))]

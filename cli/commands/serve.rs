@@ -12,9 +12,9 @@ use crate::{Verdict, pack, serve};
 #[derive(clap::Args)]
 #[command(after_help = r#"Example:
   tiltyard serve
-  {"op": "start", "encounter": "ford", "seed": 7}
+  {"op": "start", "encounter": "ambush", "seed": 7}
   {"op": "commands"}
-  {"op": "apply", "command": {"do": "wait", "to": [3, 9]}}"#)]
+  {"op": "apply", "command": {"do": "wait", "to": [2, 2]}}"#)]
 pub struct Args {
     #[command(flatten)]
     pack: pack::Args,

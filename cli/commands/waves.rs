@@ -8,10 +8,10 @@ use crate::{Verdict, experiment, pack};
 
 /// Play each endless level many times, and see how far the hero gets
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "Examples, after `tiltyard init --rules waves`:
   tiltyard waves
-  tiltyard waves --level salt_road --cycles 30 --player slow,sharp
-  tiltyard waves --vary units.drover.stats.hp=100,120,140")]
+  tiltyard waves --level trail --cycles 30 --player slow,sharp
+  tiltyard waves --vary units.hero.stats.hp=50,60,70")]
 pub struct Args {
     #[command(flatten)]
     pack: pack::Args,

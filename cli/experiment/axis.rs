@@ -84,7 +84,7 @@ impl FromStr for Axis {
                 Err(error) => bail!("the values are not one JSON array: {error}"),
             },
             range if range.contains("..") && !range.starts_with(['"', '{']) => parse_range(range)?,
-            words => Values::List(split(words).map(|word| word.parse().unwrap_or_else(|_| word.into())).collect()),
+            words => Values::List(split(words).map(parse_word).collect::<Result<_>>()?),
         };
         let axis = Self { path: path.trim().to_owned(), values };
         ensure!(axis.count() > 0, "there are no values to try");
@@ -100,6 +100,15 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
         letter == ',' && depth == 0
     });
     words.map(str::trim).filter(|word| !word.is_empty())
+}
+
+/// JSON, or else an id or a formula. `70-90` is a formula too, but whoever types it means a range.
+fn parse_word(word: &str) -> Result<Value> {
+    let is_plain = |number: &str| number.trim().parse::<serde_json::Number>().is_ok();
+    if let Some((low, high)) = word.rsplit_once(['-', '–']).filter(|(low, high)| is_plain(low) && is_plain(high)) {
+        bail!("`{word}` is a subtraction; did you mean `{}..{}`? If not, write [\"{word}\"]", low.trim(), high.trim());
+    }
+    Ok(word.parse().unwrap_or_else(|_| word.into()))
 }
 
 /// `LOW..HIGH` or `LOW..HIGH:STEP`. The step is one of the last decimal place unless it is given.

@@ -39,11 +39,17 @@ pub struct Variant {
     pub values: IndexMap<String, Value>,
     /// The indices of the ids that it is played on, in order, unless that is all of them.
     pub only: Option<Vec<usize>>,
+    /// Whether it is the game as it stands, so that no run could differ.
+    pub is_same: bool,
 }
 
 impl Variant {
     pub fn new(values: Vec<Assignment>, only: Option<Vec<usize>>) -> Self {
-        Self { values: values.into_iter().map(|Assignment { path, value }| (path, value)).collect(), only }
+        Self {
+            values: values.into_iter().map(|Assignment { path, value }| (path, value)).collect(),
+            only,
+            is_same: false,
+        }
     }
 
     pub fn assignments(&self) -> Vec<Assignment> {

@@ -30,7 +30,7 @@ use self::limits::{MAX_RUNS, PRECISION_RUNS};
 pub use self::progress::is_interrupted;
 use self::report::Report;
 use self::shard::{Header, Share};
-use crate::pack::Loaded;
+use crate::pack::{Assignment, Loaded};
 use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
@@ -99,6 +99,16 @@ pub struct Args {
 fn parse_precision(text: &str) -> Result<f64> {
     let margin = parse_fraction(text).filter(|&margin| margin > 0.0);
     margin.context("expected a number above 0, as in 0.005 or 0.5%")
+}
+
+/// A rate is known to within a half before any run, so such a margin was meant as a percentage.
+fn ensure_useful(margin: f64, figure: &str) -> Result<()> {
+    let meant = parse_fraction(&format!("{margin}%")).unwrap_or(margin);
+    ensure!(
+        margin < 0.5 || !figure.ends_with("_rate"),
+        "--precision {margin} is too wide for `{figure}`, which lies between 0 and 1; for {margin}%, write {meant}"
+    );
+    Ok(())
 }
 
 /// A number, or a percentage as a fraction.
@@ -195,13 +205,15 @@ impl Args {
         ids: &[String],
     ) -> Result<Design> {
         let collection = R::Detail::COLLECTION;
+        self.precision.map(|margin| ensure_useful(margin, R::Detail::HEADLINES[0])).transpose()?;
         let ids = choose_ids::<R>(game, ids)?;
         let players = choose("player", &self.player, &game.players())?;
         let (comparison, variants) = if let Some(other) = other {
             choose("player", &players, &other.players()).context("cannot play the other pack")?;
             let theirs: rustc_hash::FxHashSet<_> = other.ids(collection).into_iter().collect();
             let shared = (0..ids.len()).filter(|&id| theirs.contains(ids[id].as_str())).collect();
-            (Some(Comparison::Against), vec![Variant::new(Vec::new(), Some(shared))])
+            let is_same = game.essence() == other.essence();
+            (Some(Comparison::Against), vec![Variant { is_same, ..Variant::new(Vec::new(), Some(shared)) }])
         } else if self.sensitivity {
             let project = game.project().context("--sensitivity needs a pack, or values in tiltyard.json")?;
             let variants = match project.is_pack {
@@ -210,10 +222,12 @@ impl Args {
             };
             (Some(Comparison::Sensitivity), variants)
         } else if !self.vary.is_empty() {
-            (
-                Some(Comparison::Grid),
-                axis::grid(&self.vary)?.into_iter().map(|values| Variant::new(values, None)).collect(),
-            )
+            let is_today = |Assignment { path, value }: &Assignment| {
+                game.project().and_then(|project| tune::today(project, path).ok()?).as_ref() == Some(value)
+            };
+            let variant =
+                |values: Vec<_>| Variant { is_same: values.iter().all(is_today), ..Variant::new(values, None) };
+            (Some(Comparison::Grid), axis::grid(&self.vary)?.into_iter().map(variant).collect())
         } else {
             (None, Vec::new())
         };

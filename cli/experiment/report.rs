@@ -170,7 +170,9 @@ impl<'a, D: Detail> Entry<'a, D> {
         };
         let compared = variant.and_then(|_| tallies.get(&Cell { variant, ..cell }));
         let figures = compared.into_iter().flat_map(|compared| &compared.figures);
-        let difference = figures.filter_map(|(name, figure)| Some((name.as_str(), figure.difference()?.times(sign))));
+        let is_same = variant.is_some_and(|index| design.variants[index].is_same);
+        let difference =
+            figures.filter_map(|(name, figure)| Some((name.as_str(), figure.difference(is_same)?.times(sign))));
         let headline = |variant| tallies.get(&Cell { variant, ..cell })?.figures.get(D::HEADLINES[0]);
         let judged = compared.or(design.comparison.is_none().then_some(tally));
         Self {
@@ -192,7 +194,8 @@ impl<'a, D: Detail> Entry<'a, D> {
 fn levers<'a, D: Detail>(design: &'a Design, tallies: &'a Tallies<D>) -> Vec<Lever<'a>> {
     let levers = tallies.iter().filter_map(|(cell, tally)| {
         let (path, value) = design.variants[cell.variant?].values.first()?;
-        let difference = D::HEADLINES.iter().filter_map(|&name| Some((name, tally.figures.get(name)?.difference()?)));
+        let difference =
+            D::HEADLINES.iter().filter_map(|&name| Some((name, tally.figures.get(name)?.difference(false)?)));
         let (id, player) = (&design.ids[cell.id], &design.players[cell.player]);
         Some((
             (cell.id, cell.player),

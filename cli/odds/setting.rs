@@ -15,7 +15,7 @@ use crate::pack::{Loaded, lookup};
 #[derive(clap::Args)]
 pub struct Setting {
     /// Take the units, and the events, of this encounter
-    #[arg(long, value_name = "ID")]
+    #[arg(long, short, value_name = "ID")]
     encounter: Option<String>,
 
     /// The ability that the attacker uses [default: its attack]

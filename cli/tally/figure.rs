@@ -126,10 +126,10 @@ impl Figure {
         }
     }
 
-    /// How far it lies above the version that it was compared with. Where no run differed, that is exactly 0.
-    pub fn difference(&self) -> Option<Estimate> {
+    /// How far it lies above the version that it was compared with. If that `is_same`, and no run differed, it is exactly 0.
+    pub fn difference(&self, is_same: bool) -> Option<Estimate> {
         let estimate = self.possible_difference(Z95)?;
-        Some(if self.differences.squares == 0 { Estimate::default() } else { estimate })
+        Some(if is_same && self.differences.squares == 0 { Estimate::default() } else { estimate })
     }
 
     /// As [`difference`](Self::difference), but allowing that a rate may yet differ though no run has so far.

@@ -41,7 +41,7 @@ fn variants_of_part_of_a_pack_play_as_the_whole() {
     let line = "battle fixtures/campaign -e belfry -n 20 --vary encounters.belfry.name=x --format json";
     let report = run(&words(line)).expect(0).json();
     let differences = report["variants"][0]["encounters"]["belfry"]["difference"].as_object().unwrap();
-    assert!(differences.len() > 10 && differences.values().all(|change| change["high"] == 0.0 && change["low"] == 0.0));
+    assert!(differences.len() > 10 && differences.values().all(|change| change["value"] == 0.0));
 }
 
 #[test]
@@ -68,6 +68,7 @@ fn bad_variants_are_refused() {
     let folder = coin_with(|_| {});
     let slips = [
         "hp=9..3",
+        "hp=70-90",
         "hp=1..x",
         "hp=1..5:0",
         "hp=",
@@ -100,6 +101,26 @@ fn a_pack_differs_from_itself_by_exactly_zero() {
     let differences = report["encounters"]["ford"]["difference"].as_object().unwrap();
     assert!(differences.contains_key("win_rate") && differences.contains_key("units.knight.death_rate"));
     assert!(differences.values().all(|change| *change == json!({ "value": 0.0, "low": 0.0, "high": 0.0 })));
+}
+
+#[test]
+fn only_an_unchanged_pack_has_an_interval_of_no_width() {
+    let folder = coin_with(|pack| pack["units"]["hero"]["stats"]["aim"] = json!(61));
+    folder.write("old/tiltyard.json", coin().to_string());
+    let is_open = |report: &Value| {
+        let change = &duel(report)["difference"]["win_rate"];
+        assert_eq!(change["value"], 0.0);
+        number(&change["low"]) < -0.1 && number(&change["high"]) > 0.1
+    };
+    assert!(is_open(&json_of(&folder, "battle --against old -n 10")));
+    let sweep = json_of(&folder, "battle -n 10 --vary units.hero.stats.aim=60,61");
+    assert_eq!([0, 1].map(|index| is_open(&sweep["variants"][index])), [true, false]);
+}
+
+#[test]
+fn a_precision_in_percent_without_its_sign_is_refused() {
+    let refusal = coin_with(|_| {}).run(&words("battle --precision 5")).expect(2).stderr;
+    assert!(refusal.contains("for 5%, write 0.05"), "{refusal}");
 }
 
 #[test]

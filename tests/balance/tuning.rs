@@ -128,3 +128,9 @@ fn write_changes_only_the_values() {
         assert_eq!(folder.read("tiltyard.json"), manifest.to_string());
     }
 }
+
+#[test]
+fn write_warns_that_values_are_shared() {
+    let output = coin_with(|_| {}).run(&words(&format!("{AIM} --goal win_rate=0.75.. --write"))).expect(0);
+    assert!(output.stdout.contains("`tiltyard check` tests their expectations"), "{}", output.stdout);
+}

@@ -154,3 +154,34 @@ fn unused_content() {
     warns(1, json!({ "units": { "ooze": { "extends": "foe", "on_death": [{ "spawn": { "unit": "ooze" } }] } } }));
     warns(1, json!({ "units": { "base": { "extends": "foe" }, "elite": { "extends": "base" } } }));
 }
+
+/// The only diagnostic of the duel with this change, as JSON text.
+fn sole_diagnostic(change: Value) -> String {
+    let folder = Folder::with(&[("tiltyard.json", &duel(&[change]).to_string())]);
+    let mut found = diagnostics(&folder.run(&["validate", "--format", "json"]));
+    found.retain(|diagnostic| diagnostic["code"] != "unused-content");
+    assert_eq!(found.len(), 1, "{found:#?}");
+    found[0].to_string()
+}
+
+#[test]
+fn using_an_ability_that_nobody_has_is_a_dead_action() {
+    let found = sole_diagnostic(json!({
+        "abilities": { "kick": { "target": "enemy", "range": [1, 1], "effects": [{ "damage": 1 }] } },
+        "ai": { "brawl": [{ "do": "use", "ability": "kick" }, { "do": "use", "ability": "jab" }] },
+    }));
+    assert!(found.contains("dead-action") && found.contains("no unit has `kick`"), "{found}");
+}
+
+#[test]
+fn a_slip_in_an_effect_gets_one_message_with_its_cure() {
+    for (effect, cure) in [
+        (json!({ "damage": 1, "chance": 25 }), "chance(25)"),
+        (json!({ "damage": 1, "chang": 25 }), "unknown key `chang`"),
+        (json!({ "damage": "1d4" }), "`rand(1, 4)`"),
+        (json!({ "damage": "2d6 + 1" }), "`rand(1, 6) + rand(1, 6)`"),
+    ] {
+        let found = sole_diagnostic(json!({ "abilities": { "jab": { "effects": [effect] } } }));
+        assert!(found.contains(cure), "{found}");
+    }
+}

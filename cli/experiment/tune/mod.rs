@@ -56,7 +56,8 @@ pub struct Args {
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
 
-    /// The runs after which the search stops [default: those of about half a minute on one core]
+    /// The runs after which the search takes up no more candidates. Finishing those in hand and confirming the answer
+    /// come on top [default: those of about half a minute on one core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     budget: Option<u64>,
 
@@ -188,7 +189,7 @@ impl Args {
 }
 
 /// The value at `dotted` as the pack stands, even if that is inherited or a default.
-fn today(Project { document, settings, is_pack, .. }: &Project, dotted: &str) -> Result<Option<Value>> {
+pub(super) fn today(Project { document, settings, is_pack, .. }: &Project, dotted: &str) -> Result<Option<Value>> {
     if !is_pack {
         return Ok(Some(settings.outside.value(dotted)?.1.clone()));
     }

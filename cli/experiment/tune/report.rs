@@ -81,6 +81,13 @@ impl Report {
         if let Some(first) = &self.first_skipped {
             writeln!(out, "Skipped {}, the first because: {}", count(self.skipped as u64), printable(first))?;
         }
-        self.written.iter().try_for_each(|file| writeln!(out, "Wrote {}", printable(file)))
+        self.written.iter().try_for_each(|file| writeln!(out, "Wrote {}", printable(file)))?;
+        if !self.written.is_empty() {
+            writeln!(
+                out,
+                "Other encounters and levels may share these values: `tiltyard check` tests their expectations."
+            )?;
+        }
+        Ok(())
     }
 }

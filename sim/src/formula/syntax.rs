@@ -89,6 +89,16 @@ fn advice(token: &str) -> &'static str {
     }
 }
 
+/// The formula for dice in tabletop notation, such as `2d6`.
+fn dice_advice(token: &str) -> Option<String> {
+    let (count, sides) = token.split_once(['d', 'D'])?;
+    let roll = format!("rand(1, {})", sides.parse::<u32>().ok()?);
+    Some(match count.parse::<usize>().ok()? {
+        count @ 1..=3 => format!("; write `{}`", vec![roll; count].join(" + ")),
+        _ => format!("; add up one `{roll}` for each die"),
+    })
+}
+
 pub fn parse(text: &str) -> Result<Node<'_>, SyntaxError> {
     if text.len() > FORMULA_BYTES {
         return Err(SyntaxError { message: format!("a formula may be {FORMULA_BYTES} bytes long"), span: 0..0 });
@@ -217,7 +227,9 @@ impl<'t> Parser<'t> {
             Kind::Word(word)
         } else if token.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             let number = token.parse::<f64>().ok().filter(|number| number.is_finite());
-            let number = number.ok_or_else(|| self.error(format!("`{token}` is not a number")))?;
+            let number = number.ok_or_else(|| {
+                self.error(format!("`{token}` is not a number{}", dice_advice(token).unwrap_or_default()))
+            })?;
             self.advance();
             Kind::Number(number)
         } else {

@@ -6,6 +6,7 @@ mod dead_action;
 mod never_revealed;
 mod strings;
 mod unaffordable;
+mod unowned_ability;
 mod unreachable;
 mod unset_trigger;
 mod unused;
@@ -22,6 +23,7 @@ pub fn lint(document: &Document, content: &Content, pack: &Pack) -> Vec<Fault> {
         dead_action::check(content),
         never_revealed::check(json, pack),
         unaffordable::check(content, pack),
+        unowned_ability::check(json, content),
         unreachable::check(pack),
         unset_trigger::check(json),
         unused::check(json, content),

@@ -167,6 +167,15 @@ impl<'a> Checker<'a> {
         self.mending.report(fault.part(Part::Key).help(help));
     }
 
+    /// `chance` is one letter from `change`, but it is meant as a condition.
+    fn report_chance(&mut self, member: &Value) {
+        let percent = member.as_f64().filter(|&percent| percent >= 1.0).unwrap_or(30.0);
+        let help = format!("for {percent}% of the time, write `\"when\": \"chance({percent})\"`");
+        let fault = Fault::error("unknown-key", &self.path().key("chance"), "unknown key `chance`".to_owned());
+        self.mending.report(fault.part(Part::Key).help(help));
+        self.mending.thinned.insert(self.path());
+    }
+
     fn object(&mut self, fields: &'a [Field], rest: Option<ShapeId>, members: &'a Map<String, Value>) -> Option<Value> {
         let mut mended: Option<Map<_, _>> = None;
         let (mut required, mut unknown) = (0, Vec::new());
@@ -195,6 +204,10 @@ impl<'a> Checker<'a> {
         let known: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
         for &(key, member) in unknown {
             members.swap_remove(key);
+            if key == "chance" && !member.is_object() && known.contains(&"when") {
+                self.report_chance(member);
+                continue;
+            }
             let absent = absent(members);
             let misspelt = meant(key, absent.iter().map(|field| field.name.as_str()));
             let misspelt = absent.iter().find(|field| Some(field.name.as_str()) == misspelt);
@@ -210,7 +223,13 @@ impl<'a> Checker<'a> {
                     let inner = self.inside(Turn::Key(&field.name), field.shape, member);
                     members.insert(field.name.clone(), inner.unwrap_or_else(|| member.clone()));
                 }
-                (Some(field), _) | (_, Some(field)) => self.fill(members, field),
+                (Some(field), _) | (_, Some(field)) => {
+                    // Its value does not fit the guess, so the owner is not to blame for having that key.
+                    if !field.required {
+                        self.mending.thinned.insert(self.path());
+                    }
+                    self.fill(members, field);
+                }
                 (None, None) => _ = self.mending.thinned.insert(self.path()),
             }
         }

@@ -12,7 +12,7 @@ pub struct Mending {
     pub faults: Vec<Fault>,
     /// Where the mended value holds a guess, about which nothing more should be said.
     pub guesses: BTreeSet<ContentPath>,
-    /// The objects that lost an unknown key.
+    /// The objects that lost an unknown key, or the value under one.
     pub thinned: BTreeSet<ContentPath>,
     /// How each key that was read as another is spelt in the text.
     pub respelt: FxHashMap<ContentPath, String>,
