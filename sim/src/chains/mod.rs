@@ -1,7 +1,7 @@
 //! Which chains of summons, spawns and events never end.
 //!
-//! Two arguments meet here. [`bounds`] reasons about all that could happen, and so can show that a chain ends.
-//! [`proof`] has the engine play one thing that does happen until it repeats, and so can show that it does not.
+//! Two arguments meet here. `bounds` reasons about all that could happen, and so can show that a chain ends.
+//! `proof` has the engine play one thing that does happen until it repeats, and so can show that it does not.
 //! What neither settles is unproven.
 
 mod bounds;
