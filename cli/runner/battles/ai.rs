@@ -8,6 +8,7 @@ use tiltyard_sim::battle::Refusal;
 use tiltyard_sim::fault::Step;
 use tiltyard_sim::grid::Pos;
 use tiltyard_sim::ids::{ActionId, AiId, Id, ScriptId, Slot};
+use tiltyard_sim::named::describe;
 use tiltyard_sim::pack::{Actions, Verb};
 use tiltyard_sim::state::World;
 use tiltyard_sim::{Event, Outcome, Pack, Watcher};
@@ -180,24 +181,4 @@ impl Recorder for Shadow {
         }
         sheet.detail.ai = Some(self.habits);
     }
-}
-
-fn describe(pack: &Pack, verb: &Verb) -> String {
-    let word = match *verb {
-        Verb::Use(ability) => return format!("use {}", &pack.names.abilities[ability]),
-        Verb::Item(item) => return format!("item {}", &pack.names.items[item]),
-        Verb::List(list) => return format!("list {}", &pack.names.ai[list]),
-        Verb::Attack => "attack",
-        Verb::Approach { .. } => "approach",
-        Verb::Flee => "flee",
-        Verb::Follow { .. } => "follow",
-        Verb::Go { to: Some(_), .. } => "go",
-        Verb::Go { to: None, .. } => "hold",
-        Verb::Patrol { .. } => "patrol",
-        Verb::KeepDistance(_) => "keep_distance",
-        Verb::Pick(_) => "pick",
-        Verb::Perform(_) => "perform",
-        Verb::EndTurn => "end_turn",
-    };
-    word.to_owned()
 }
