@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = REPOSITORY.parent / "shared"
+GNU_TIME = shutil.which("gtime") or shutil.which("time") or sys.exit("the benchmarks need GNU time")
 
 Command = Sequence[str | Path | int]
 
@@ -20,7 +22,6 @@ class Cost:
     wall: float
     cpu: float
     mebibytes: float
-    """Linux counts a child's peak from before it left this process, so this is never below Python's own."""
 
     def __str__(self) -> str:
         return f"{self.wall:.3f} s, {self.cpu:.3f} CPU s, {self.mebibytes:.0f} MiB"
@@ -32,18 +33,22 @@ class Bench:
     scratch: Path
     """Generated inputs and installed peers stay here between runs."""
     repeats: int
+    only: str
+    """A pattern for the jobs of `commands` that are wanted."""
 
     def once(self, command: Command, statuses: Sequence[int] = (0,), stdin: Path | None = None) -> Cost:
-        with open(stdin or os.devnull, "rb") as source:
+        words = [str(word) for word in command]
+        with open(stdin or os.devnull, "rb") as source, tempfile.NamedTemporaryFile("r") as kibibytes:
+            # A child's peak memory starts at that of its parent, so the parent must be smaller than Python.
+            launcher = [GNU_TIME, "--quiet", "--format=%M", f"--output={kibibytes.name}"]
             start = time.perf_counter()
-            words = [str(word) for word in command]
-            child = subprocess.Popen(words, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            child = subprocess.Popen(launcher + words, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             _, status, usage = os.wait4(child.pid, 0)
             wall = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in statuses:
-            sys.exit(f"exit status {child.returncode} from: {' '.join(words)}")
-        return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            if child.returncode not in statuses:
+                sys.exit(f"exit status {child.returncode} from: {' '.join(words)}")
+            return Cost(wall, usage.ru_utime + usage.ru_stime, int(kibibytes.read()) / 1024)
 
     def time(self, command: Command, statuses: Sequence[int] = (0,), stdin: Path | None = None) -> Cost:
         """The fastest of several runs, since noise only ever adds time."""

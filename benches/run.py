@@ -17,12 +17,13 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, help="time this program instead of a fresh release build")
     parser.add_argument("--scratch", type=Path, default=REPOSITORY / "target/benches")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--only", default="", metavar="REGEX", help="of the area `commands`, only the jobs that match")
     options = parser.parse_args()
     if not options.binary:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=REPOSITORY, check=True)
     options.scratch.mkdir(parents=True, exist_ok=True)
     binary = options.binary or REPOSITORY / "target/release/tiltyard"
-    bench = Bench(binary.resolve(), options.scratch.resolve(), options.repeats)
+    bench = Bench(binary.resolve(), options.scratch.resolve(), options.repeats, options.only)
     for area in options.areas or AREAS:
         print(f"\n# {area}")
         importlib.import_module(area).run(bench)
