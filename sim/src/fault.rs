@@ -107,6 +107,10 @@ impl Fault {
         self
     }
 
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
@@ -121,17 +125,30 @@ impl fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
-/// The known name that `typed` most likely misspells, if any is close.
+/// Past this many faults nobody reads the suggestions, and each costs a pass over every name.
+pub(crate) const FAULTS_WITH_SUGGESTIONS: usize = 200;
+
+/// The known name that `typed` most likely misspells, if any is close. Of equals it is the first.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let allowed = (typed.chars().count() / 3).max(1);
-    known
-        .into_iter()
-        .filter(|name| name.len().abs_diff(typed.len()) <= allowed * 2)
-        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
-        .filter(|&(edits, _)| edits <= allowed)
-        .min_by_key(|&(edits, _)| edits)
-        .map(|(_, name)| name)
+    let (own, mut best, mut fewest) = (letters(&typed), None, allowed + 1);
+    for name in known.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= allowed * 2) {
+        // Each letter that only one of them has takes an edit, which rules out most names at little cost.
+        let its = if name.is_ascii() { letters(name) } else { own };
+        if ((own & !its).count_ones().max((its & !own).count_ones()) as usize) < fewest
+            && let edits = strsim::osa_distance(&typed, &name.to_lowercase())
+            && edits < fewest
+        {
+            (best, fewest) = (Some(name), edits);
+        }
+    }
+    best
+}
+
+/// The set of a name's characters in either case, in which some share a bit.
+fn letters(name: &str) -> u128 {
+    name.chars().fold(0, |set, letter| set | 1 << (u32::from(letter.to_ascii_lowercase()) % u128::BITS))
 }
 
 /// A "did you mean" line for `typed`, if a known name is close.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use super::formulas::Context;
+use super::context::Context;
 use crate::content::{self, NumberOrWord, Stacking, Targets};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::Given;
@@ -42,8 +42,13 @@ impl<'c> Compiler<'c> {
             .iter()
             .find_map(|op| if let Op::Summon(id) = op { Some(*id) } else { None });
         let summon = summon.filter(|_| ability.target == Targets::Empty);
-        if ability.target == Targets::Empty && summon.is_none() && self.faults.len() == faults {
+        if ability.target == Targets::Empty && summon.is_none() && !self.has_error_since(faults) {
             self.missing(&path.key("effects"), "an ability aimed at an `empty` tile needs a `summon` effect");
+        }
+        if ability.target == Targets::Empty && ability.range == [0, 0] {
+            let message = "this reaches only the tile that its user stands on, which is never `empty`";
+            let help = "for the tiles beside it, write `[1, 1]`".to_owned();
+            self.report(Fault::warning("unusable-ability", &path.key("range"), message).help(help));
         }
         let range_id = self.range(ability.range, &path.key("range"));
         Ability {
@@ -63,7 +68,7 @@ impl<'c> Compiler<'c> {
     pub(super) fn items(&mut self) {
         for (id, item) in &self.content.items {
             let path = ContentPath::of("items", id);
-            let ability = self.find("ability", |names| &names.abilities, &item.ability, || path.key("ability"));
+            let ability = self.find(&item.ability, || path.key("ability"));
             let charges = self.number(item.charges.unwrap_or(1), 1..=WHOLE_NUMBER, || path.key("charges"));
             self.pack.items.push(Item { ability: ability.unwrap_or_default(), charges });
         }
@@ -76,11 +81,8 @@ impl<'c> Compiler<'c> {
         for (id, status) in &self.content.statuses {
             let path = ContentPath::of("statuses", id);
             for (index, tag) in status.blocks.iter().enumerate().filter(|(_, tag)| !tags.contains(tag.as_str())) {
-                let fault = Fault::error(
-                    "unknown-reference",
-                    &path.key("blocks").index(index),
-                    format!("no ability has the tag `{tag}`"),
-                );
+                let message = format!("no ability has the tag `{tag}`");
+                let fault = Fault::error("unknown-reference", &path.key("blocks").index(index), message);
                 self.report(fault.help(self.suggest(tag, tags.iter().copied())));
             }
             let status = self.status(status, first_bonus, &path);
@@ -108,12 +110,12 @@ impl<'c> Compiler<'c> {
         Status {
             stats,
             first_bonus,
-            damage: self.optional_formula(&status.damage, path, "damage", context),
+            damage: status.damage.as_ref().map(|damage| self.amount(damage, path, "damage", context)),
             skips_turn: status.skips_turn,
-            ai: status.ai.as_ref().and_then(|ai| self.find("AI list", |names| &names.ai, ai, || path.key("ai"))),
+            ai: status.ai.as_ref().and_then(|ai| self.find(ai, || path.key("ai"))),
             turns: self.optional_formula(&status.turns, path, "turns", context),
             ticks: self.optional_formula(&status.ticks, path, "ticks", context),
-            ends: self.optional_formula(&status.ends, path, "ends", context),
+            ends: status.ends.as_ref().map(|ends| self.percent(ends, path, "ends", context)),
             stacking: status.stacking,
             max_stacks: self.number(max_stacks, 1..=WHOLE_NUMBER, || path.key("max_stacks")),
             listens: self.moments(&handlers),

@@ -5,7 +5,7 @@ use petgraph::graph::DiGraph;
 use petgraph::visit::EdgeRef;
 
 use super::Compiler;
-use super::formulas::Context;
+use super::context::Context;
 use crate::content::{self, Targets};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::{Expr, Given};
@@ -157,11 +157,9 @@ impl<'c> Compiler<'c> {
         }
         Some(match action.verb {
             V::Attack => Verb::Attack,
-            V::Use => {
-                Verb::Use(self.find("ability", |n| &n.abilities, action.ability.as_ref()?, || path.key("ability"))?)
-            }
-            V::Item => Verb::Item(self.find("item", |n| &n.items, action.item.as_ref()?, || path.key("item"))?),
-            V::List => Verb::List(self.find("AI list", |n| &n.ai, action.list.as_ref()?, || path.key("list"))?),
+            V::Use => Verb::Use(self.find(action.ability.as_ref()?, || path.key("ability"))?),
+            V::Item => Verb::Item(self.find(action.item.as_ref()?, || path.key("item"))?),
+            V::List => Verb::List(self.find(action.list.as_ref()?, || path.key("list"))?),
             V::Approach => Verb::Approach { within: action.within.map_or(u64::MAX, |within| within as u64) },
             V::Flee => Verb::Flee,
             V::Follow => Verb::Follow {

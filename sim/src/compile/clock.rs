@@ -1,6 +1,7 @@
 //! The rules of real time, and the names that formulas have for it.
 
-use super::formulas::{Context, Resolver};
+use super::context::Context;
+use super::formulas::Resolver;
 use super::{Compiler, rules};
 use crate::content::{self, TurnOrderKind};
 use crate::fault::{ContentPath, Fault, Part};
@@ -49,7 +50,7 @@ impl<'c> Compiler<'c> {
     }
 
     fn stat_of_sight(&mut self, name: &str, key: &str) -> StatId {
-        self.find("stat", |names| &names.stats, name, || rules::path("sight").key(key)).unwrap_or_default()
+        self.find(name, || rules::path("sight").key(key)).unwrap_or_default()
     }
 
     /// A setting in ticks.
@@ -113,9 +114,7 @@ impl<'c> Resolver<'_, 'c> {
             ("wind_up", []) => Ok(Sign::WindUp),
             ("threat", []) => Ok(Sign::Threat),
             ("duty", [name]) => self.one_of("duty", &DUTIES, name).map(Sign::Duty),
-            ("cooldowns", [name]) => {
-                self.find("ability", |names| &names.abilities, name).map(Sign::Cooldown).ok_or(Expr::Number(1.0))
-            }
+            ("cooldowns", [name]) => self.find(name).map(Sign::Cooldown).ok_or(Expr::Number(1.0)),
             _ => return None,
         };
         Some(sign.map_or_else(|stand_in| stand_in, |sign| Expr::Field(subject, Field::Sign(sign))))

@@ -1,6 +1,7 @@
 //! Lists of effects, compiled to flat code.
 
-use super::formulas::{Context, RESERVED_NAMES};
+use super::context::Context;
+use super::formulas::RESERVED_NAMES;
 use super::{Compiler, FARTHEST, budget};
 use crate::content::{self, Effect, Targets};
 use crate::fault::{ContentPath, Part};
@@ -70,11 +71,8 @@ impl<'c> Compiler<'c> {
     pub(super) fn unused_sequences(&mut self) {
         for (id, effects) in &self.content.sequences {
             if !self.used_sequences.contains(id.as_str()) {
-                self.program(
-                    effects,
-                    &ContentPath::of("sequences", id),
-                    Context { has_locals: true, ..Context::TRIAL },
-                );
+                let context = Context { has_locals: true, ..Context::TRIAL };
+                self.program(effects, &ContentPath::of("sequences", id), context);
             }
         }
     }
@@ -115,7 +113,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn chance(&mut self, hit: &Option<content::Formula>, path: &ContentPath, context: Context<'c>) -> Option<Formula> {
-        let chance = self.compiler.optional_formula(hit, path, "hit", context);
+        let chance = hit.as_ref().map(|hit| self.compiler.percent(hit, path, "hit", context));
         chance.filter(|chance| chance.expr.constant().is_none_or(|percent| percent < 100.0))
     }
 
@@ -162,11 +160,8 @@ impl<'c> Emitter<'_, 'c> {
     fn group(&mut self, name: &str, path: ContentPath, context: Context<'c>) -> Group {
         let group = self.compiler.group(name, path.clone(), Part::Value);
         if context.me.is_none() && !group.is_absolute() {
-            self.compiler.error(
-                "unknown-name",
-                &path,
-                format!("`{name}` is not available here: this event belongs to no unit"),
-            );
+            let message = format!("`{name}` is not available here: this event belongs to no unit");
+            self.compiler.error("unknown-name", &path, message);
         }
         group
     }
@@ -214,16 +209,12 @@ impl<'c> Emitter<'_, 'c> {
                 return self.compiler.missing(path, "an effect needs a verb, such as `damage`, `heal` or `summon`");
             }
             (Some((first, _)), Some((second, _))) => {
-                return self.compiler.misplaced(
-                    path,
-                    second,
-                    &format!("beside `{first}`: give each an effect of its own"),
-                );
+                let owner = format!("beside `{first}`: give each an effect of its own");
+                return self.compiler.misplaced(path, second, &owner);
             }
             (Some((verb, true)), _) if context.me.is_none() => {
-                return self
-                    .compiler
-                    .missing(path, format!("`{verb}` needs `to` here, since this event belongs to no unit"));
+                let message = format!("`{verb}` needs `to` here, since this event belongs to no unit");
+                return self.compiler.missing(path, message);
             }
             _ if effect.hit.is_some() && effect.strike.is_none() => {
                 self.compiler.misplaced(path, "hit", "without `strike`")
@@ -239,20 +230,14 @@ impl<'c> Emitter<'_, 'c> {
     fn single_step(&mut self, effect: &'c Effect, path: &ContentPath, context: Context<'c>) -> Option<Op> {
         let compiler = &mut *self.compiler;
         Some(match effect {
-            Effect { damage: Some(amount), .. } => Op::Damage(compiler.formula(amount, path, "damage", context)),
-            Effect { heal: Some(amount), .. } => Op::Heal(compiler.formula(amount, path, "heal", context)),
+            Effect { damage: Some(amount), .. } => Op::Damage(compiler.amount(amount, path, "damage", context)),
+            Effect { heal: Some(amount), .. } => Op::Heal(compiler.amount(amount, path, "heal", context)),
             Effect { push: Some(tiles), .. } => Op::Push(compiler.formula(tiles, path, "push", context)),
-            Effect { apply: Some(id), .. } => {
-                Op::Apply(compiler.find("status", |n| &n.statuses, id, || path.key("apply"))?)
-            }
-            Effect { cure: Some(id), .. } => {
-                Op::Cure(compiler.find("status", |n| &n.statuses, id, || path.key("cure"))?)
-            }
-            Effect { give: Some(id), .. } => Op::Give(compiler.find("item", |n| &n.items, id, || path.key("give"))?),
-            Effect { ai: Some(id), .. } => Op::SetAi(compiler.find("AI list", |n| &n.ai, id, || path.key("ai"))?),
-            Effect { cutscene: Some(id), .. } => {
-                Op::Cutscene(compiler.find("cutscene", |n| &n.cutscenes, id, || path.key("cutscene"))?)
-            }
+            Effect { apply: Some(id), .. } => Op::Apply(compiler.find(id, || path.key("apply"))?),
+            Effect { cure: Some(id), .. } => Op::Cure(compiler.find(id, || path.key("cure"))?),
+            Effect { give: Some(id), .. } => Op::Give(compiler.find(id, || path.key("give"))?),
+            Effect { ai: Some(id), .. } => Op::SetAi(compiler.find(id, || path.key("ai"))?),
+            Effect { cutscene: Some(id), .. } => Op::Cutscene(compiler.find(id, || path.key("cutscene"))?),
             Effect { relocate: Some(place), .. } => Op::Relocate(compiler.place(place, &path.key("move"))),
             Effect { reveal: Some(tag), .. } => Op::Reveal(compiler.tag(tag, path.key("reveal"), Part::Value)),
             Effect { respawn: Some(tag), .. } => Op::Respawn(compiler.tag(tag, path.key("respawn"), Part::Value)),

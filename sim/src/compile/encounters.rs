@@ -17,13 +17,19 @@ impl<'c> Compiler<'c> {
     pub(super) fn encounters(&mut self) {
         for (id, encounter) in &self.content.encounters {
             let path = ContentPath::of("encounters", id);
-            let map = self.find("map", |names| &names.maps, &encounter.map, || path.key("map"));
-            self.encounter = Some((id, map.filter(|map| !self.broken_maps[map.index()])));
-            let compiled = self.encounter(encounter, map.unwrap_or_default(), &path);
+            let map = self.enter_stage(id, &encounter.map, &path);
+            let compiled = self.encounter(encounter, map, &path);
             self.pack.encounters.push(compiled);
             self.expectations(&encounter.expect, &path);
         }
         self.encounter = None;
+    }
+
+    /// Makes an encounter or a level the one against whose map and placements all else is checked.
+    pub(super) fn enter_stage(&mut self, id: &'c str, map: &str, path: &ContentPath) -> MapId {
+        let map = self.find::<MapId>(map, || path.key("map"));
+        self.encounter = Some((id, map.filter(|map| !self.broken_maps[map.index()])));
+        map.unwrap_or_default()
     }
 
     fn encounter(&mut self, encounter: &'c content::Encounter, map: MapId, path: &ContentPath) -> Encounter {
@@ -35,11 +41,8 @@ impl<'c> Compiler<'c> {
             encounter.max_rounds.unwrap_or(DEFAULT_ROUNDS.max(compiled.objectives.survive.unwrap_or(0).into()));
         compiled.max_rounds = self.number(rounds, 1..=ROUNDS, || path.key("max_rounds")) as u32;
         if compiled.objectives.survive.is_some_and(|rounds| rounds > compiled.max_rounds) {
-            self.error(
-                "bad-number",
-                &path.key("objectives").key("survive"),
-                "this is past `max_rounds`, so it can never be met",
-            );
+            let message = "this is past `max_rounds`, so it can never be met";
+            self.error("bad-number", &path.key("objectives").key("survive"), message);
         }
         compiled.handlers = self.shared_events(&encounter.events, path);
         compiled.listens = self.moments(&compiled.handlers);
@@ -130,7 +133,7 @@ impl<'c> Compiler<'c> {
             tags: placement.tags.iter().chain([&placement.id]).map(|tag| self.pack.names.tags.intern(tag)).collect(),
             vital: placement.vital,
             hidden: placement.hidden,
-            ai: placement.ai.as_ref().and_then(|ai| self.find("AI list", |names| &names.ai, ai, || path.key("ai"))),
+            ai: placement.ai.as_ref().and_then(|ai| self.find(ai, || path.key("ai"))),
             listens: self.moments(&handlers),
             handlers,
         }
@@ -140,11 +143,8 @@ impl<'c> Compiler<'c> {
         let Some(terrain) = self.sound_map().map(|map| map.terrain_at(at)) else { return };
         if self.pack.costs[movement][terrain.index()] == 0 {
             let (terrain, movement) = (&self.pack.names.terrain[terrain], &self.pack.names.movements[movement]);
-            let fault = Fault::error(
-                "barred-terrain",
-                &path.key("at"),
-                format!("{at} is `{terrain}`, which `{movement}` cannot enter"),
-            );
+            let message = format!("{at} is `{terrain}`, which `{movement}` cannot enter");
+            let fault = Fault::error("barred-terrain", &path.key("at"), message);
             self.report(fault.related(&ContentPath::of("terrain", terrain).key("cost"), "it has no cost here"));
         }
     }

@@ -1,6 +1,6 @@
 //! Events, on units, placements, statuses and encounters alike.
 
-use super::formulas::Context;
+use super::context::Context;
 use super::{Compiler, address};
 use crate::content::{Effect, Moment, Reaction};
 use crate::fault::{ContentPath, Part};

@@ -3,6 +3,7 @@
 use super::Compiler;
 use crate::content::Expectation;
 use crate::fault::{ContentPath, Fault, Part};
+use crate::ids::PlayerId;
 
 impl Compiler<'_> {
     /// `owner` is the encounter or level.
@@ -10,7 +11,7 @@ impl Compiler<'_> {
         for (index, expectation) in expectations.iter().enumerate() {
             let path = owner.key("expect").index(index);
             for (key, name) in [("player", &expectation.player), ("over", &expectation.over)] {
-                name.as_ref().and_then(|name| self.find("player", |names| &names.players, name, || path.key(key)));
+                name.as_ref().and_then(|name| self.find::<PlayerId>(name, || path.key(key)));
             }
             expectation.fault_in_bounds(&path).into_iter().for_each(|fault| self.report(fault));
         }

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::formulas::{Context, Resolver};
+use super::context::Context;
+use super::formulas::Resolver;
+use super::names::Named;
 use super::{clock, rules};
 use crate::content::{NumberOrWord, Targets};
-use crate::fault::{Fault, Part};
+use crate::fault::{Fault, Part, Step};
 use crate::formula::syntax::{Kind, Name, Node};
 use crate::formula::{Expr, Field, Given, Global, Subject};
-use crate::ids::{Id, Names, RegionId, TagId, TriggerId};
-use crate::pack::PackNames;
+use crate::ids::{RegionId, TagId, TriggerId};
 
 const GIVEN: [(&str, Given, &str); 5] = [
     ("walk", Given::Walk, "only `where` and `prefer` of `approach`, `go`, `hold` and `patrol` have it"),
@@ -23,6 +24,7 @@ const GIVEN: [(&str, Given, &str); 5] = [
     ("stacks", Given::Stacks, "only a status's own formulas have it; elsewhere, read `self.statuses.NAME`"),
     ("elapsed", Given::Elapsed, "only a status's own formulas have it"),
 ];
+const READINGS: [&str; 9] = ["round", "state", "distance", "targets", "countering", "tick", "cycle", "wave", "duel"];
 const SUBJECTS: [&str; 9] = ["self", "target", "other", "maker", "tile", "post", "exit", "last_seen", "units"];
 const UNIT_FIELDS: [&str; 9] = ["x", "y", "alive", "generation", "turns", "movement", "facing", "wind_up", "threat"];
 const UNIT_SETS: [&str; 9] =
@@ -31,6 +33,17 @@ const UNIT_SETS: [&str; 9] =
 impl<'c> Resolver<'_, 'c> {
     pub fn unavailable(&mut self, name: &Name<'_>, why: &str) -> Expr {
         self.fault("unknown-name", &name.span, format!("`{}` is not available here: {why}", name.text), None)
+    }
+
+    fn no_target(&mut self, name: &Name<'_>, context: Context<'c>) -> Expr {
+        let is_in_action = matches!(&self.path.0[..], [Step::Key(collection), ..] if collection == "ai");
+        let help = if context.given.contains(&Given::Stacks) {
+            Some("a status reads the unit that bears it as `self`")
+        } else {
+            is_in_action.then_some("an action tests its targets in `where`, and ranks them in `prefer`")
+        };
+        let message = format!("`{}` is not available here: there is no target", name.text);
+        self.fault("unknown-name", &name.span, message, help.map(str::to_owned))
     }
 
     pub fn unknown<'n>(&mut self, what: &str, name: &Name<'_>, known: impl IntoIterator<Item = &'n str>) -> Expr {
@@ -91,7 +104,7 @@ impl<'c> Resolver<'_, 'c> {
             ("distance", _, Some(target), true) => Expr::Distance(Subject::Tile, target),
             ("distance", Some(me), Some(target), _) => Expr::Distance(me, target),
             ("distance", Some(me), None, true) => Expr::Distance(me, Subject::Tile),
-            ("distance", ..) => self.unavailable(name, "there is no target"),
+            ("distance", ..) => self.no_target(name, context),
             ("dealt", ..) => self.unavailable(name, "only effects and events have it"),
             (text, ..) if SUBJECTS.contains(&text) => self.needs_a_field(name),
             (text, ..) if self.compiler.pack.names.stats.find(text).is_some() => {
@@ -102,36 +115,22 @@ impl<'c> Resolver<'_, 'c> {
             _ if context.is_trial && context.has_locals => Expr::Number(1.0),
             _ => {
                 let named = rules.constants.keys().chain(rules.formulas.keys()).map(String::as_str);
-                let built_in = [
-                    "round",
-                    "state",
-                    "distance",
-                    "walk",
-                    "caught",
-                    "spent",
-                    "targets",
-                    "countering",
-                    "tick",
-                    "cycle",
-                    "wave",
-                    "duel",
-                ]
-                .into_iter();
+                let built_in = READINGS.into_iter().chain(GIVEN.map(|given| given.0));
                 self.unknown("name", name, named.chain(built_in).chain(locals.clone()))
             }
         }
     }
 
     fn ability_value(&mut self, head: &Name<'_>, name: &Name<'_>, context: Context<'c>) -> Expr {
-        let abilities = self.compiler.content.abilities.values();
         match context.ability.map(|ability| ability.values.get(name.text)) {
             Some(Some(NumberOrWord::Number(number))) => Expr::Number(*number),
             Some(Some(NumberOrWord::Word(word))) => Expr::Number(self.compiler.word(word).unwrap_or(0) as f64),
             None if context.is_trial => Expr::Number(1.0),
             None => self.unavailable(head, "no ability is being used"),
-            Some(None) if abilities.clone().any(|ability| ability.values.contains_key(name.text)) => Expr::Number(0.0),
+            Some(None) if self.compiler.ability_values.contains(name.text) => Expr::Number(0.0),
             Some(None) => {
-                self.unknown("ability value", name, abilities.flat_map(|a| a.values.keys()).map(String::as_str))
+                let known = self.compiler.content.abilities.values().flat_map(|ability| ability.values.keys());
+                self.unknown("ability value", name, known.map(String::as_str))
             }
         }
     }
@@ -149,7 +148,11 @@ impl<'c> Resolver<'_, 'c> {
         let (subject, why) = match head.text {
             "self" => return Some((self.me(head, context)?, rest)),
             "units" if !rest.is_empty() => return Some((Subject::Named(self.tag(&rest[0])), &rest[1..])),
-            "target" => (context.target, "there is no target"),
+            "target" if context.target.is_none() => {
+                self.no_target(head, context);
+                return None;
+            }
+            "target" => return Some((context.target?, rest)),
             "other" => {
                 (context.has_other.then_some(Subject::Other), "only `count`, `sum`, `lowest` and `highest` have it")
             }
@@ -216,8 +219,8 @@ impl<'c> Resolver<'_, 'c> {
             ("terrain", [value]) => return self.terrain_value(subject, value),
             ("triggers", [name]) => Some(Field::Trigger(self.trigger(name))),
             ("tags", [name]) => Some(Field::Tag(self.tag(name))),
-            ("statuses", [name]) => self.find("status", |names| &names.statuses, name).map(Field::Status),
-            ("items", [name]) => self.find("item", |names| &names.items, name).map(Field::Item),
+            ("statuses", [name]) => self.find(name).map(Field::Status),
+            ("items", [name]) => self.find(name).map(Field::Item),
             ("regions", [name]) => self.region(name).map(Field::Region),
             (set, []) if UNIT_SETS.contains(&set) => return self.needs_a_field(name),
             (set, [.., last]) if UNIT_SETS.contains(&set) || self.compiler.pack.names.stats.find(set).is_some() => {
@@ -252,14 +255,8 @@ impl<'c> Resolver<'_, 'c> {
         Expr::Number(0.0)
     }
 
-    pub fn find<I: Id>(&mut self, what: &str, names: fn(&PackNames) -> &Names<I>, name: &Name<'_>) -> Option<I> {
-        let known = names(&self.compiler.pack.names);
-        let found = known.find(name.text);
-        if found.is_none() {
-            let help = self.compiler.suggest(name.text, known.iter());
-            self.compiler.unknown(what, name.text, &self.path, Part::Inside(name.span.clone()), help);
-        }
-        found
+    pub fn find<I: Named>(&mut self, name: &Name<'_>) -> Option<I> {
+        self.compiler.find_at(name.text, Part::Inside(name.span.clone()), || self.path.clone())
     }
 
     fn tag(&mut self, name: &Name<'_>) -> TagId {

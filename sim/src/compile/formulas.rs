@@ -1,40 +1,17 @@
-//! Resolves a formula's functions, tables and operators. `fields` does its dotted names.
+//! Resolves a formula's functions and operators. `fields` does its dotted names, and `tables` its look-ups.
 
-use indexmap::IndexMap;
-
+use super::context::Context;
 use super::{Compiler, budget, rules};
-use crate::content::{self, Cell};
+use crate::content;
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::syntax::{self, Kind, Name, Node, Operator, Span};
-use crate::formula::{Aggregate, Binary, Expr, Formula, Given, Group, Look, OUT_OF_REACH, Subject, Unary};
-use crate::ids::Id;
+use crate::formula::{Aggregate, Binary, Expr, Formula, Group, Look, OUT_OF_REACH, Subject, Unary};
 use crate::limits::{EXPANDED_PARTS, FORMULA_HEIGHT, NESTING};
 
+#[rustfmt::skip]
 pub(super) const RESERVED_NAMES: &[&str] = &[
-    "self",
-    "target",
-    "other",
-    "maker",
-    "tile",
-    "post",
-    "units",
-    "ability",
-    "triggers",
-    "regions",
-    "round",
-    "state",
-    "distance",
-    "walk",
-    "caught",
-    "stacks",
-    "elapsed",
-    "dealt",
-    "countering",
-    "targets",
-    "spent",
-    "and",
-    "or",
-    "not",
+    "self", "target", "other", "maker", "tile", "post", "units", "ability", "triggers", "regions", "round", "state",
+    "distance", "walk", "caught", "stacks", "elapsed", "dealt", "countering", "targets", "spent", "and", "or", "not",
 ];
 
 /// Each function, with the least and the most arguments that it takes.
@@ -58,49 +35,6 @@ const FUNCTIONS: &[(&str, usize, usize)] = &[
     ("highest", 2, 2),
     ("nearest", 1, 2),
 ];
-
-/// What a formula may speak of where it stands.
-#[derive(Clone, Copy)]
-pub(super) struct Context<'c> {
-    /// What `self` and `target` stand for. A derived stat of another unit changes them.
-    pub me: Option<Subject>,
-    pub target: Option<Subject>,
-    pub has_other: bool,
-    pub has_tile: bool,
-    pub has_locals: bool,
-    pub given: &'static [Given],
-    pub ability: Option<&'c content::Ability>,
-    pub dice: bool,
-    /// Whether `counter` has changed `self` and `target` round.
-    pub is_countering: bool,
-    /// Set to check a shared definition on its own, when what its users supply is not known.
-    pub is_trial: bool,
-}
-
-impl Context<'_> {
-    pub const ME: Self = Self {
-        me: Some(Subject::Me),
-        target: None,
-        has_other: false,
-        has_tile: false,
-        has_locals: false,
-        given: &[],
-        ability: None,
-        dice: true,
-        is_countering: false,
-        is_trial: false,
-    };
-    pub const PAIR: Self = Self { target: Some(Subject::Target), ..Self::ME };
-    pub const TILE: Self = Self { has_tile: true, ..Self::ME };
-    pub const EFFECT: Self = Self { has_locals: true, ..Self::PAIR };
-    pub const NOBODY: Self = Self { me: None, has_locals: true, ..Self::ME };
-    pub const TRIAL: Self = Self {
-        has_tile: true,
-        is_trial: true,
-        given: &[Given::Walk, Given::Caught, Given::Stacks, Given::Elapsed, Given::Spent],
-        ..Self::PAIR
-    };
-}
 
 /// One formula, and all that it names, being resolved.
 pub(super) struct Resolver<'r, 'c> {
@@ -135,37 +69,13 @@ impl<'c> Compiler<'c> {
         source.as_ref().map(|source| self.formula(source, owner, key, context))
     }
 
-    fn resolver(&mut self, path: ContentPath) -> Resolver<'_, 'c> {
+    pub(super) fn resolver(&mut self, path: ContentPath) -> Resolver<'_, 'c> {
         Resolver { compiler: self, path, parts: 0, depth: 0 }
     }
 
     pub(super) fn check_named_formula(&mut self, name: &str) {
         let (path, source) = (rules::path("formulas").key(name), &self.content.rules.formulas[name]);
         self.resolver(path.clone()).inline(path, source, 0..0, Context::TRIAL);
-    }
-
-    pub(super) fn check_table(&mut self, rows: &'c IndexMap<String, Cell>, path: &ContentPath) {
-        for (word, cell) in rows {
-            if self.words.find(word).is_none() {
-                self.unknown("word", word, &path.key(word), Part::Key, self.suggest_word(word));
-            }
-            match cell {
-                Cell::Row(rows) => self.check_table(rows, &path.key(word)),
-                Cell::Value(source) => {
-                    drop(self.resolver(path.clone()).inline(path.key(word), source, 0..0, Context::TRIAL))
-                }
-            }
-        }
-    }
-
-    pub(super) fn suggest_word(&self, word: &str) -> Option<String> {
-        self.suggest(word, self.words.iter())
-            .or(Some("words are movement types, or are declared in `rules.traits`".to_owned()))
-    }
-
-    /// The number that stands for a word.
-    pub(super) fn word(&self, word: &str) -> Option<i64> {
-        self.words.find(word).map(|word| word.index() as i64 + 1)
     }
 
     /// Notes that a shared definition is being written out, unless that would never end. The caller pops it.
@@ -234,7 +144,7 @@ impl<'c> Resolver<'_, 'c> {
     }
 
     /// Counts parts against the limit on a formula's size, and says whether it still holds.
-    fn spend(&mut self, parts: usize, span: &Span) -> bool {
+    pub fn spend(&mut self, parts: usize, span: &Span) -> bool {
         if self.parts <= EXPANDED_PARTS && (self.parts + parts > EXPANDED_PARTS || self.depth > FORMULA_HEIGHT) {
             let message = "this formula is too long once all that it names is written out".to_owned();
             self.fault("too-large", span, message, Some("name parts of it with `let`".to_owned()));
@@ -244,7 +154,7 @@ impl<'c> Resolver<'_, 'c> {
         self.parts <= EXPANDED_PARTS && self.compiler.afford(parts * budget::FORMULA_PART, &self.path)
     }
 
-    fn node(&mut self, node: &Node<'_>, context: Context<'c>) -> Expr {
+    pub fn node(&mut self, node: &Node<'_>, context: Context<'c>) -> Expr {
         if !self.spend(1, &node.span) {
             return Expr::Number(1.0);
         }
@@ -264,15 +174,6 @@ impl<'c> Resolver<'_, 'c> {
         expr
     }
 
-    fn word(&mut self, word: &str, span: &Span) -> Expr {
-        match self.compiler.word(word) {
-            Some(number) => Expr::Number(number as f64),
-            None => {
-                self.fault("unknown-name", span, format!("there is no word `{word}`"), self.compiler.suggest_word(word))
-            }
-        }
-    }
-
     fn call(&mut self, name: &Name<'_>, arguments: &[Node<'_>], context: Context<'c>) -> Expr {
         let Some(&(function, least, most)) = FUNCTIONS.iter().find(|function| function.0 == name.text) else {
             let help = self.compiler.suggest(name.text, FUNCTIONS.iter().map(|function| function.0));
@@ -290,6 +191,12 @@ impl<'c> Resolver<'_, 'c> {
         match function {
             "rand" | "chance" if !context.dice => self.unavailable(name, "dice are not rolled here"),
             "count" | "sum" | "lowest" | "highest" | "nearest" => self.aggregate(name, arguments, context),
+            "chance" => {
+                let (faults, percent) = (self.compiler.faults.len(), self.node(&arguments[0], context));
+                let written = self.compiler.as_written(&percent, faults, context);
+                self.compiler.check_percent(written, Part::Inside(arguments[0].span.clone()), || self.path.clone());
+                Expr::Chance(Box::new(percent))
+            }
             "spots" => self.look(Look::Spots, arguments, context),
             "faces" => self.look(Look::Faces, arguments, context),
             "distance" | "sees" => match (self.spot(&arguments[0], context), self.spot(&arguments[1], context)) {
@@ -337,47 +244,6 @@ impl<'c> Resolver<'_, 'c> {
         let group = self.compiler.group(text, self.path.clone(), Part::Inside(node.span.clone()));
         (group.is_absolute() || self.me(&Name { text, span: node.span.clone() }, context).is_some()).then_some(group)
     }
-
-    fn lookup(&mut self, name: &Name<'_>, keys: &[Node<'_>], context: Context<'c>) -> Expr {
-        let tables = &self.compiler.content.rules.tables;
-        let Some(rows) = tables.get(name.text) else {
-            let help = self.compiler.suggest(name.text, tables.keys().map(String::as_str));
-            return self.fault("unknown-name", &name.span, format!("there is no table `{}`", name.text), help);
-        };
-        let keys = Vec::from_iter(keys.iter().map(|key| self.node(key, context)));
-        let path = rules::path("tables").key(name.text);
-        self.cases(rows, &path, &keys, &name.span, context).unwrap_or_else(|| {
-            let message = format!("the table `{}` does not have {} levels of keys throughout", name.text, keys.len());
-            self.fault("bad-formula", &name.span, message, None)
-        })
-    }
-
-    fn cases(
-        &mut self,
-        rows: &IndexMap<String, Cell>,
-        path: &ContentPath,
-        keys: &[Expr],
-        span: &Span,
-        context: Context<'c>,
-    ) -> Option<Expr> {
-        let (key, inner_keys) = keys.split_first()?;
-        if key.any(&mut |_| !self.spend(1, span)) || !self.spend(rows.len(), span) {
-            return Some(Expr::Number(1.0));
-        }
-        let mut cases = Vec::new();
-        for (word, cell) in rows {
-            let can_match = |&number: &i64| key.constant().is_none_or(|key| key == number as f64);
-            let Some(number) = self.compiler.word(word).filter(can_match) else { continue };
-            let value = match cell {
-                Cell::Row(rows) => self.cases(rows, &path.key(word), inner_keys, span, context)?,
-                Cell::Value(_) if !inner_keys.is_empty() => return None,
-                Cell::Value(content::Formula::Number(number)) => Expr::Number(*number),
-                Cell::Value(source) => self.inline(path.key(word), source, span.clone(), context),
-            };
-            cases.push((number, value));
-        }
-        Some(Expr::lookup(key.clone(), cases))
-    }
 }
 
 fn infix(op: Operator, a: Expr, b: Expr) -> Expr {
@@ -397,7 +263,6 @@ fn arithmetic(function: &str, arguments: Vec<Expr>) -> Expr {
         "abs" => Expr::unary(Unary::Abs, first),
         "floor" => Expr::unary(Unary::Floor, first),
         "ceil" => Expr::unary(Unary::Ceil, first),
-        "chance" => Expr::Chance(Box::new(first)),
         "rand" => Expr::Rand(Box::new([first, next()])),
         "if" => Expr::choice(first, next(), next()),
         "clamp" => Expr::binary(Binary::Max, next(), Expr::binary(Binary::Min, first, next())),

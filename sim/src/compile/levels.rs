@@ -1,12 +1,12 @@
 //! Endless levels, and the duels that use the same kind of lane.
 
 use super::Compiler;
-use super::formulas::Context;
+use super::context::Context;
 use super::roles::NO_MOVEMENT;
 use crate::content::{self, Edge, Side};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::grid::Pos;
-use crate::ids::{Id, RoleId, Slot};
+use crate::ids::{Id, MapId, RoleId, Slot};
 use crate::limits::{DEFAULT_DUEL_GAP, DEFAULT_ROUNDS, ENTRANTS, ROUNDS, WAVE_DISTANCE};
 use crate::pack::{Duel, Encounter, Entrance, Level, Wave};
 
@@ -15,10 +15,8 @@ impl<'c> Compiler<'c> {
         for (id, level) in &self.content.levels {
             let path = ContentPath::of("levels", id);
             self.require_clock(true, "a level", &path);
-            let map = self.find("map", |names| &names.maps, &level.map, || path.key("map"));
-            self.encounter = Some((id, map.filter(|map| !self.broken_maps[map.index()])));
-            let mut stage =
-                Encounter { map: map.unwrap_or_default(), max_rounds: u32::MAX - 1, ..Encounter::default() };
+            let map = self.enter_stage(id, &level.map, &path);
+            let mut stage = Encounter { map, max_rounds: u32::MAX - 1, ..Encounter::default() };
             self.place_units(&level.units, &path, &mut stage);
             stage.handlers = self.shared_events(&level.events, &path);
             stage.listens = self.moments(&stage.handlers);
@@ -85,11 +83,8 @@ impl<'c> Compiler<'c> {
         if let Some(content::Formula::Number(count)) = entrance.count
             && (!(1.0..=ENTRANTS as f64).contains(&count) || count.fract() != 0.0)
         {
-            self.error(
-                "bad-number",
-                &path.key("count"),
-                format!("this must be whole, from 1 to {ENTRANTS}, not {count}"),
-            );
+            let message = format!("this must be whole, from 1 to {ENTRANTS}, not {count}");
+            self.error("bad-number", &path.key("count"), message);
         }
         let role = self.role(&entrance.unit, entrance.with.as_deref(), path)?;
         self.finish_roles();
@@ -101,10 +96,11 @@ impl<'c> Compiler<'c> {
     fn check_entry(&mut self, role: RoleId, from: Edge, path: &ContentPath) {
         let movement = self.pack.roles[role].movement;
         let Some(map) = self.sound_map().filter(|_| movement != NO_MOVEMENT) else { return };
-        let is_open = |tile: &Pos| self.pack.costs[movement][map.terrain_at(*tile).index()] != 0;
-        let mut columns = map.grid.tiles().filter(is_open).map(|tile| 2 * i32::from(tile.x) + 1);
-        let has_left = columns.any(|middle| middle <= map.grid.width);
-        let has_right = map.grid.tiles().filter(is_open).any(|tile| 2 * i32::from(tile.x) + 1 >= map.grid.width);
+        let is_open = |tile: Pos| self.pack.costs[movement][map.terrain_at(tile).index()] != 0;
+        let is_open_column = |x| (0..map.grid.height).any(|y| is_open(Pos::new(x, y)));
+        // A middle column belongs to both halves.
+        let width = map.grid.width;
+        let (has_left, has_right) = ((0..(width + 1) / 2).any(is_open_column), (width / 2..width).any(is_open_column));
         if (from != Edge::Right && !has_left) || (from != Edge::Left && !has_right) {
             self.error("barred-terrain", &path.key("unit"), "this unit cannot stand on any tile where it comes in");
         }
@@ -112,7 +108,7 @@ impl<'c> Compiler<'c> {
 
     pub(super) fn duel(&mut self, duel: &'c content::Duel, path: &ContentPath) -> Duel {
         self.require_clock(false, "a duel", path);
-        let map = self.find("map", |names| &names.maps, &duel.map, || path.key("map"));
+        let map = self.find::<MapId>(&duel.map, || path.key("map"));
         if let Some(lane) = map.filter(|map| !self.broken_maps[map.index()]).map(|map| &self.pack.maps[map]) {
             if lane.grid.width < 2 {
                 self.error("wrong-length", &path.key("map"), "a lane is at least two tiles wide");
@@ -125,8 +121,8 @@ impl<'c> Compiler<'c> {
             ticks: self.ticks(Some(duel.ticks), 1, 1, path, "ticks"),
             when: self.optional_formula(&duel.when, path, "when", Context::PAIR),
             gap: self.distance(duel.gap.unwrap_or(DEFAULT_DUEL_GAP), || path.key("gap")).max(1),
-            ai: duel.ai.as_ref().and_then(|ai| self.find("AI list", |names| &names.ai, ai, || path.key("ai"))),
-            abilities: self.find_all("ability", |names| &names.abilities, &duel.abilities, || path.key("abilities")),
+            ai: duel.ai.as_ref().and_then(|ai| self.find(ai, || path.key("ai"))),
+            abilities: self.find_all(&duel.abilities, || path.key("abilities")),
         }
     }
 }

@@ -51,11 +51,8 @@ impl Compiler<'_> {
 
     fn symbol(&mut self, text: &str, path: &ContentPath, owners: &mut FxHashMap<char, ContentPath>) -> char {
         let Ok(symbol) = text.parse::<char>() else {
-            self.error(
-                "bad-symbol",
-                path,
-                format!("a symbol is one character, but `{text}` is {}", text.chars().count()),
-            );
+            let message = format!("a symbol is one character, but `{text}` is {}", text.chars().count());
+            self.error("bad-symbol", path, message);
             return NO_SYMBOL;
         };
         if let Some(first) = owners.insert(symbol, path.clone()) {
@@ -136,22 +133,16 @@ impl Compiler<'_> {
         for (y, row) in rows.iter().enumerate() {
             if widths[y] != width {
                 is_sound = false;
-                self.error(
-                    "ragged-map",
-                    &path.index(y),
-                    format!("this row has {} tiles, but the map is {width} wide", widths[y]),
-                );
+                let message = format!("this row has {} tiles, but the map is {width} wide", widths[y]);
+                self.error("ragged-map", &path.index(y), message);
             }
             for (x, (offset, symbol)) in row.char_indices().take(width).enumerate() {
                 match symbols.get(&symbol) {
                     Some(&terrain) => cells[grid.cell(Pos::new(x as i32, y as i32))] = terrain,
                     // The symbol may be the one that a faulty terrain was meant to have.
                     None if unknown.insert(symbol) && !symbols.contains_key(&NO_SYMBOL) => {
-                        let fault = Fault::error(
-                            "unknown-symbol",
-                            &path.index(y),
-                            format!("no terrain has the symbol `{symbol}`"),
-                        );
+                        let message = format!("no terrain has the symbol `{symbol}`");
+                        let fault = Fault::error("unknown-symbol", &path.index(y), message);
                         self.report(fault.part(Part::Inside(offset..offset + symbol.len_utf8())));
                     }
                     None => {}
@@ -224,11 +215,8 @@ impl Compiler<'_> {
                 return corners.collect::<Option<_>>().map(Polygon::new);
             }
             (None, None, Some(_)) => {
-                self.error(
-                    "bad-region",
-                    &path.key("corners"),
-                    format!("a polygon has from 3 to {REGION_CORNERS} corners"),
-                );
+                let message = format!("a polygon has from 3 to {REGION_CORNERS} corners");
+                self.error("bad-region", &path.key("corners"), message);
             }
             (.., Some(_)) => self.misplaced(path, "corners", "beside `from` and `to`"),
             _ => self.missing(path, "a region needs `from` and `to`, or else `corners`"),

@@ -6,6 +6,7 @@ mod abilities;
 mod actions;
 mod budget;
 mod clock;
+mod context;
 mod effects;
 mod encounters;
 mod events;
@@ -18,7 +19,9 @@ mod names;
 mod players;
 mod roles;
 mod rules;
+mod slips;
 mod squads;
+mod tables;
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -29,7 +32,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::budget::Budget;
 use self::names::Tags;
 use crate::content::{self, Content, FORMAT};
-use crate::fault::{ContentPath, Fault, Part, Severity};
+use crate::fault::{ContentPath, Fault, Part};
 use crate::grid::Range;
 use crate::ids::{HandlerId, MapId, Names, RangeId, RoleId, WordId};
 use crate::limits::{MAP_SIDE, WHOLE_NUMBER};
@@ -43,8 +46,7 @@ impl Pack {
     pub fn compile(content: &Content) -> (Option<Self>, Vec<Fault>) {
         let mut compiler = Compiler::new(content);
         compiler.compile();
-        let is_sound = compiler.faults.iter().all(|fault| fault.severity != Severity::Error);
-        (is_sound.then_some(compiler.pack), compiler.faults)
+        ((!compiler.has_error_since(0)).then_some(compiler.pack), compiler.faults)
     }
 }
 
@@ -58,6 +60,8 @@ struct Compiler<'c> {
     /// Movement types, then the words of traits. In a formula, each is its index plus 1.
     words: Names<WordId>,
     terrain_values: FxHashMap<&'c str, Arc<[f64]>>,
+    /// The names under any ability's `values`.
+    ability_values: FxHashSet<&'c str>,
     tags: Tags<'c>,
     /// The encounter being compiled, and its map if that is sound.
     encounter: Option<(&'c str, Option<MapId>)>,
@@ -85,6 +89,7 @@ impl<'c> Compiler<'c> {
             reported: FxHashSet::default(),
             words: Names::default(),
             terrain_values: FxHashMap::default(),
+            ability_values: content.abilities.values().flat_map(|it| it.values.keys()).map(String::as_str).collect(),
             tags: Tags::default(),
             encounter: None,
             broken_maps: Vec::new(),
@@ -128,9 +133,14 @@ impl<'c> Compiler<'c> {
         self.check_tags();
         self.note_moments();
         // Routes are found on the finished maps.
-        if self.faults.iter().all(|fault| fault.severity != Severity::Error) {
+        if !self.has_error_since(0) {
             self.pack.cutscenes = crate::cutscene::compile(self.content, &self.pack, &mut self.faults);
         }
+    }
+
+    /// Whether any but the first `known` faults is an error.
+    fn has_error_since(&self, known: usize) -> bool {
+        self.faults[known..].iter().any(Fault::is_error)
     }
 
     fn report(&mut self, fault: Fault) {

@@ -6,13 +6,42 @@ use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use crate::content::{Collection, Side};
-use crate::fault::{ContentPath, Fault, Part, did_you_mean};
+use crate::fault::{ContentPath, FAULTS_WITH_SUGGESTIONS, Fault, Part, did_you_mean};
 use crate::formula::Group;
 use crate::ids::{Id, Names, RegionId, StatId, TagId, TriggerId};
 use crate::pack::PackNames;
 
-/// Past this many faults nobody reads the suggestions, and each costs a pass over every name.
-const FAULTS_WITH_SUGGESTIONS: usize = 200;
+/// A kind of id that content refers to by name.
+pub(super) trait Named: Id {
+    const NOUN: &str;
+
+    fn names(all: &PackNames) -> &Names<Self>;
+}
+
+macro_rules! named {
+    ($($id:ident: $noun:literal in $names:ident,)+) => {$(
+        impl Named for crate::ids::$id {
+            const NOUN: &str = $noun;
+
+            fn names(all: &PackNames) -> &Names<Self> {
+                &all.$names
+            }
+        }
+    )+};
+}
+
+named! {
+    AbilityId: "ability" in abilities,
+    AiId: "AI list" in ai,
+    CutsceneId: "cutscene" in cutscenes,
+    ItemId: "item" in items,
+    MapId: "map" in maps,
+    PlayerId: "player" in players,
+    RoleId: "unit" in units,
+    ScriptId: "script" in scripts,
+    StatId: "stat" in stats,
+    StatusId: "status" in statuses,
+}
 
 /// A tag can be used before the override that declares it is compiled, so uses are checked last.
 #[derive(Default)]
@@ -105,31 +134,25 @@ impl<'c> Compiler<'c> {
         self.report(Fault::error("unknown-reference", path, message).part(part).help(help));
     }
 
-    pub(super) fn find<I: Id>(
+    pub(super) fn find<I: Named>(&mut self, name: &str, path: impl FnOnce() -> ContentPath) -> Option<I> {
+        self.find_at(name, Part::Value, path)
+    }
+
+    pub(super) fn find_at<I: Named>(
         &mut self,
-        what: &str,
-        names: fn(&PackNames) -> &Names<I>,
         name: &str,
+        part: Part,
         path: impl FnOnce() -> ContentPath,
     ) -> Option<I> {
-        let found = names(&self.pack.names).find(name);
+        let found = I::names(&self.pack.names).find(name);
         if found.is_none() {
-            self.unknown(what, name, &path(), Part::Value, self.suggest(name, names(&self.pack.names).iter()));
+            self.unknown(I::NOUN, name, &path(), part, self.suggest(name, I::names(&self.pack.names).iter()));
         }
         found
     }
 
-    pub(super) fn find_all<I: Id>(
-        &mut self,
-        what: &str,
-        names: fn(&PackNames) -> &Names<I>,
-        list: &[String],
-        path: impl Fn() -> ContentPath,
-    ) -> Vec<I> {
-        list.iter()
-            .enumerate()
-            .filter_map(|(index, name)| self.find(what, names, name, || path().index(index)))
-            .collect()
+    pub(super) fn find_all<I: Named>(&mut self, list: &[String], path: impl Fn() -> ContentPath) -> Vec<I> {
+        list.iter().enumerate().filter_map(|(index, name)| self.find(name, || path().index(index))).collect()
     }
 
     pub(super) fn definition<T>(

@@ -17,7 +17,7 @@ impl Compiler<'_> {
         for (name, player) in &self.content.players {
             let path = ContentPath::of("players", name);
             self.check_id(name, Part::Key, || path.clone());
-            let (id, player) = (self.pack.names.players.intern(name), self.player(player, &path.key("ai")));
+            let (id, player) = (self.pack.names.players.intern(name), self.player(player, &path));
             match self.pack.players.get(id) {
                 Some(_) => self.pack.players[id] = player,
                 None => _ = self.pack.players.push(player),
@@ -25,13 +25,12 @@ impl Compiler<'_> {
         }
     }
 
-    fn player(&mut self, player: &content::Player, lists: &ContentPath) -> Player {
+    fn player(&mut self, player: &content::Player, path: &ContentPath) -> Player {
+        self.check_percent(player.mistakes, Part::Value, || path.key("mistakes"));
+        let lists = path.key("ai");
         let replacements = player.ai.iter().filter_map(|(old, new)| {
-            let replaced = self.pack.names.ai.find(old);
-            if replaced.is_none() {
-                self.unknown("AI list", old, &lists.key(old), Part::Key, self.suggest(old, self.pack.names.ai.iter()));
-            }
-            replaced.zip(self.find("AI list", |names| &names.ai, new, || lists.key(old)))
+            let replaced = self.find_at(old, Part::Key, || lists.key(old));
+            replaced.zip(self.find(new, || lists.key(old)))
         });
         Player {
             replacements: replacements.collect(),

@@ -3,13 +3,13 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::formulas::Context;
+use super::context::Context;
 use super::{Compiler, address, rules};
 use crate::content::{self, Equipment, Moment, Unit};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::Formula;
 use crate::grid::Range;
-use crate::ids::{Id, MovementId, RoleId, StatId};
+use crate::ids::{AbilityId, Id, MovementId, RoleId, StatId};
 use crate::limits::{NESTING, WHOLE_NUMBER};
 use crate::pack::Role;
 
@@ -50,7 +50,7 @@ impl<'c> Compiler<'c> {
 
     /// The role for the keys `unit` and `with` of `owner`. It is empty until `finish_roles`.
     pub(super) fn role(&mut self, unit: &str, with: Option<&'c Unit>, owner: &ContentPath) -> Option<RoleId> {
-        let kind = self.find("unit", |names| &names.units, unit, || owner.key("unit"))?;
+        let kind = self.find(unit, || owner.key("unit"))?;
         let Some(with) = with else { return Some(kind) };
         if with.extends.is_some() {
             self.misplaced(&owner.key("with"), "extends", "under `with`: name that unit in `unit`");
@@ -93,11 +93,8 @@ impl<'c> Compiler<'c> {
             next = unit.extends.as_ref().and_then(|base| self.definition("unit", units, base, || path.key("extends")));
             layers.push((unit, path));
             if layers.len() > NESTING && next.take().is_some() {
-                self.error(
-                    "too-deep",
-                    &layers[0].1.key("extends"),
-                    format!("units may extend each other {NESTING} deep"),
-                );
+                let message = format!("units may extend each other {NESTING} deep");
+                self.error("too-deep", &layers[0].1.key("extends"), message);
             }
         }
         layers.reverse();
@@ -210,22 +207,22 @@ impl<'c> Compiler<'c> {
 
     fn apply_references(&mut self, role: &mut Role, layers: &[Layer<'c>]) {
         if let Some((id, at)) = latest(layers, |unit| &unit.ai) {
-            role.ai = self.find("AI list", |names| &names.ai, id, || at.key("ai")).unwrap_or_default();
+            role.ai = self.find(id, || at.key("ai")).unwrap_or_default();
         }
         if let Some((id, at)) = latest(layers, |unit| &unit.script) {
-            role.script = self.find("script", |names| &names.scripts, id, || at.key("script"));
+            role.script = self.find(id, || at.key("script"));
         }
         if let Some((id, at)) = latest(layers, |unit| &unit.attack) {
-            role.attack = self.find("ability", |names| &names.abilities, id, || at.key("attack"));
+            role.attack = self.find(id, || at.key("attack"));
         }
         if let Some((ids, at)) = latest(layers, |unit| &unit.abilities) {
-            role.abilities = self.find_all("ability", |names| &names.abilities, ids, || at.key("abilities"));
+            role.abilities = self.find_all(ids, || at.key("abilities"));
         }
         if let Some((ids, at)) = latest(layers, |unit| &unit.items) {
-            role.items = self.find_all("item", |names| &names.items, ids, || at.key("items"));
+            role.items = self.find_all(ids, || at.key("items"));
         }
         if let Some((ids, at)) = latest(layers, |unit| &unit.statuses) {
-            role.statuses = self.find_all("status", |names| &names.statuses, ids, || at.key("statuses"));
+            role.statuses = self.find_all(ids, || at.key("statuses"));
         }
         if let Some((tags, _)) = latest(layers, |unit| &unit.tags) {
             self.apply_tags(role, tags);
@@ -261,17 +258,9 @@ impl<'c> Compiler<'c> {
         }
         self.apply_traits(role, &gear.traits, path);
         self.apply_tags(role, &gear.tags);
-        let attack = gear
-            .attack
-            .as_ref()
-            .and_then(|id| self.find("ability", |names| &names.abilities, id, || path.key("attack")));
+        let attack = gear.attack.as_ref().and_then(|id| self.find(id, || path.key("attack")));
         role.attack = attack.or(role.attack);
-        role.abilities.extend(self.find_all(
-            "ability",
-            |names| &names.abilities,
-            &gear.abilities,
-            || path.key("abilities"),
-        ));
+        role.abilities.extend(self.find_all::<AbilityId>(&gear.abilities, || path.key("abilities")));
         role.handlers.extend(self.events(&gear.events, path));
     }
 }

@@ -1,7 +1,8 @@
 //! Stats, traits, named values and the turn order.
 
 use super::Compiler;
-use super::formulas::{Context, RESERVED_NAMES};
+use super::context::Context;
+use super::formulas::RESERVED_NAMES;
 use crate::content::{Side, TurnOrderKind};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::limits::{DEFAULT_GENERATIONS, DEFAULT_STEPS, DEFAULT_UNITS, GENERATIONS, STATS, STEPS_IN_A_TURN, UNITS};

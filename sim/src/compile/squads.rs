@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::formulas::Context;
+use super::context::Context;
 use super::{Compiler, FARTHEST};
 use crate::content::{self, SquadRole, System};
 use crate::fault::ContentPath;
@@ -60,7 +60,7 @@ impl<'c> Compiler<'c> {
         let perimeter = (system == System::Perimeter).then(|| squad.perimeter.clone().unwrap_or_default());
         Squad {
             system,
-            ai: self.find("AI list", |names| &names.ai, &squad.ai, || path.key("ai")).unwrap_or_default(),
+            ai: self.find(&squad.ai, || path.key("ai")).unwrap_or_default(),
             alarm: self.distance(squad.alarm.unwrap_or(FARTHEST), || path.key("alarm")),
             leash: self.distance(squad.leash.unwrap_or(FARTHEST), || path.key("leash")),
             memory: self.ticks(squad.memory, 0, MEMORY_ROUNDS * round, path, "memory"),
@@ -74,11 +74,8 @@ impl<'c> Compiler<'c> {
     fn perimeter(&mut self, perimeter: &content::Perimeter, path: &ContentPath) -> Perimeter {
         let slots = self.number(perimeter.slots.unwrap_or(SLOTS), 2..=PERIMETER_SLOTS, || path.key("slots"));
         if slots % 2 == 1 {
-            self.error(
-                "bad-number",
-                &path.key("slots"),
-                format!("each slot needs an opposite, so {slots} will not do"),
-            );
+            let message = format!("each slot needs an opposite, so {slots} will not do");
+            self.error("bad-number", &path.key("slots"), message);
         }
         Perimeter {
             slots: (0..slots).map(|slot| Bearing::new(slot * 360 / slots).vector()).collect(),

@@ -9,7 +9,7 @@ use super::limits::{MAX_SECONDS, SEARCHED_TILES, SPEEDS};
 use super::route::route;
 use super::{Act, Actor, Command, Cutscene, Figure, Length, Line, Open, Scene, Step, Until, timeline};
 use crate::content::{Content, Tile};
-use crate::fault::{ContentPath, Fault, Part, did_you_mean};
+use crate::fault::{ContentPath, FAULTS_WITH_SUGGESTIONS, Fault, Part, did_you_mean};
 use crate::grid::Pos;
 use crate::ids::{CutsceneId, Id, MapId, MovementId, Names, Table};
 use crate::pack::{Encounter, Pack};
@@ -23,8 +23,12 @@ type Checked<T> = Result<T, Box<Fault>>;
 /// Needs all of `pack` but its cutscenes. The scenes are sound only if no error is added to `faults`.
 pub(crate) fn compile(content: &Content, pack: &Pack, faults: &mut Vec<Fault>) -> Table<CutsceneId, Scene> {
     let budget = Cell::new(SEARCHED_TILES);
-    let mut scene = |(id, cutscene)| Stage::compile(pack, &budget, cutscene, ContentPath::of("cutscenes", id), faults);
-    content.cutscenes.iter().filter_map(|(id, cutscene)| scene((id.as_str(), cutscene))).collect()
+    let scene = |(id, cutscene): (&String, _)| {
+        let suggests = faults.len() < FAULTS_WITH_SUGGESTIONS;
+        let stage = Stage { pack, budget: &budget, suggests, map: None, encounter: None, walkers: IndexMap::new() };
+        stage.compile(cutscene, ContentPath::of("cutscenes", id), faults)
+    };
+    content.cutscenes.iter().filter_map(scene).collect()
 }
 
 /// An actor in the course of a scene.
@@ -40,7 +44,8 @@ struct Stage<'p> {
     pack: &'p Pack,
     /// The tiles that may still be searched.
     budget: &'p Cell<usize>,
-
+    /// Whether a fault is still worth a search for the name that was meant.
+    suggests: bool,
     map: Option<MapId>,
     encounter: Option<&'p Encounter>,
     walkers: IndexMap<&'p str, Walker>,
@@ -58,11 +63,6 @@ fn misplaced(path: &ContentPath, key: &str, beside: &str) -> Box<Fault> {
     Box::new(fault("misplaced-key", &path.key(key), format!("`{key}` means nothing beside `{beside}`")).part(Part::Key))
 }
 
-fn find<I: Id>(names: &Names<I>, kind: &str, name: &str, path: &ContentPath) -> Checked<I> {
-    let fault = || Fault::error("unknown-reference", path, format!("there is no {kind} called `{name}`"));
-    names.find(name).ok_or_else(|| Box::new(fault().help(did_you_mean(name, names.iter()))))
-}
-
 fn within(number: f64, [low, high]: [f64; 2], path: &ContentPath) -> Checked<f64> {
     let fault = || Box::new(Fault::error("bad-number", path, format!("this must be from {low} to {high}")));
     (low..=high).contains(&number).then_some(number).ok_or_else(fault)
@@ -73,47 +73,50 @@ fn speed(given: Option<f64>, usual: f64, path: &ContentPath) -> Checked<f64> {
 }
 
 impl<'p> Stage<'p> {
-    fn compile(
-        pack: &'p Pack,
-        budget: &'p Cell<usize>,
-        cutscene: &'p Cutscene,
-        path: ContentPath,
-        faults: &mut Vec<Fault>,
-    ) -> Option<Scene> {
-        let set = Self::set(pack, budget, cutscene, &path).and_then(|stage| {
-            Ok((stage, speed(cutscene.reading_speed, LETTERS_A_SECOND, &path.key("reading_speed"))?))
-        });
-        let (mut stage, reading_speed) = set.map_err(|fault| faults.push(*fault)).ok()?;
+    fn compile(mut self, cutscene: &'p Cutscene, path: ContentPath, faults: &mut Vec<Fault>) -> Option<Scene> {
+        let reading_speed = || speed(cutscene.reading_speed, LETTERS_A_SECOND, &path.key("reading_speed"));
+        let set = self.set(cutscene, &path).and_then(|()| reading_speed());
+        let reading_speed = set.map_err(|fault| faults.push(*fault)).ok()?;
         let commands = cutscene.commands.iter().enumerate();
-        let steps = commands.map(|(index, command)| stage.step(command, &path.key("commands").index(index)));
+        let steps = commands.map(|(index, command)| self.step(command, &path.key("commands").index(index)));
         let steps: Vec<_> = steps.filter_map(|step| step.map_err(|fault| faults.push(*fault)).ok()).collect();
         let actors =
-            stage.walkers.iter().map(|(id, walker)| Figure { id: (*id).to_owned(), at: walker.start }).collect();
+            self.walkers.iter().map(|(id, walker)| Figure { id: (*id).to_owned(), at: walker.start }).collect();
         let scene =
-            Scene { map: stage.map, actors, steps, path, per_letter: Duration::from_secs_f64(reading_speed.recip()) };
+            Scene { map: self.map, actors, steps, path, per_letter: Duration::from_secs_f64(reading_speed.recip()) };
         if scene.steps.len() == cutscene.commands.len() {
             faults.extend(timeline::check(&scene));
         }
         Some(scene)
     }
 
-    fn set(pack: &'p Pack, budget: &'p Cell<usize>, cutscene: &'p Cutscene, path: &ContentPath) -> Checked<Self> {
-        let mut stage = Self { pack, budget, map: None, encounter: None, walkers: IndexMap::new() };
+    fn suggest<'n>(&self, typed: &str, known: impl Iterator<Item = &'n str>) -> Option<String> {
+        self.suggests.then(|| did_you_mean(typed, known)).flatten()
+    }
+
+    fn find<I: Id>(&self, names: &Names<I>, kind: &str, name: &str, path: &ContentPath) -> Checked<I> {
+        let fault = || Fault::error("unknown-reference", path, format!("there is no {kind} called `{name}`"));
+        names.find(name).ok_or_else(|| Box::new(fault().help(self.suggest(name, names.iter()))))
+    }
+
+    /// Finds the scene's map, and its actors.
+    fn set(&mut self, cutscene: &'p Cutscene, path: &ContentPath) -> Checked<()> {
+        let pack = self.pack;
         match (&cutscene.encounter, &cutscene.map) {
             (Some(_), Some(_)) => return Err(misplaced(path, "map", "encounter")),
             (Some(name), None) => {
                 let encounter =
-                    &pack.encounters[find(&pack.names.encounters, "encounter", name, &path.key("encounter"))?];
-                (stage.map, stage.encounter) = (Some(encounter.map), Some(encounter));
+                    &pack.encounters[self.find(&pack.names.encounters, "encounter", name, &path.key("encounter"))?];
+                (self.map, self.encounter) = (Some(encounter.map), Some(encounter));
             }
-            (None, Some(name)) => stage.map = Some(find(&pack.names.maps, "map", name, &path.key("map"))?),
+            (None, Some(name)) => self.map = Some(self.find(&pack.names.maps, "map", name, &path.key("map"))?),
             (None, None) => {}
         }
         for (id, actor) in &cutscene.actors {
-            let walker = stage.cast(id, actor, &path.key("actors").key(id))?;
-            stage.walkers.insert(id, walker);
+            let walker = self.cast(id, actor, &path.key("actors").key(id))?;
+            self.walkers.insert(id, walker);
         }
-        Ok(stage)
+        Ok(())
     }
 
     fn placed(&self, id: &str) -> Option<Walker> {
@@ -127,7 +130,7 @@ impl<'p> Stage<'p> {
         let placed = self.placed(id);
         let movement = match &actor.unit {
             Some(unit) => {
-                Some(self.pack.roles[find(&self.pack.names.units, "unit", unit, &path.key("unit"))?].movement)
+                Some(self.pack.roles[self.find(&self.pack.names.units, "unit", unit, &path.key("unit"))?].movement)
             }
             None => placed.and_then(|placed| placed.movement),
         };
@@ -145,7 +148,7 @@ impl<'p> Stage<'p> {
         index.or_else(|| Some(self.walkers.insert_full(id, self.placed(id)?).0)).ok_or_else(|| {
             let placed = self.encounter.iter().flat_map(|encounter| encounter.placements.values());
             let help =
-                did_you_mean(id, self.walkers.keys().copied().chain(placed.map(|placement| placement.id.as_str())));
+                self.suggest(id, self.walkers.keys().copied().chain(placed.map(|placement| placement.id.as_str())));
             let fault = Fault::error("unknown-actor", path, format!("`{id}` is not in this scene"));
             Box::new(fault.help(help.unwrap_or_else(|| "list it under `actors`".to_owned())))
         })
@@ -181,10 +184,8 @@ impl<'p> Stage<'p> {
             self.tile(command.to.ok_or_else(|| missing(path, "a `move` needs a tile in `to`"))?, &path.key("to"))?;
         let walker = self.walkers[actor];
         let (Some(from), Some(map)) = (walker.at, self.map) else {
-            return Err(missing(
-                &path.key("move"),
-                format!("`{id}` has no tile to start from: give it `at` under `actors`"),
-            ));
+            let message = format!("`{id}` has no tile to start from: give it `at` under `actors`");
+            return Err(missing(&path.key("move"), message));
         };
         let open = |tile| self.is_open(walker.movement, tile);
         let Some(route) = route(self.pack.maps[map].grid, from, to, open, self.budget) else {
@@ -225,7 +226,7 @@ impl<'p> Stage<'p> {
         } else if let Some(trigger) = &command.trigger {
             (Act::Trigger(trigger.clone()), seconds(0.0), &[])
         } else if let Some(name) = &command.battle {
-            let encounter = find(&self.pack.names.encounters, "encounter", name, &path.key("battle"))?;
+            let encounter = self.find(&self.pack.names.encounters, "encounter", name, &path.key("battle"))?;
             (Act::Battle(encounter), if command.move_on { seconds(0.0) } else { Until::BattleOver }, &[])
         } else {
             (Act::Wait, Until::Quiet, &[Open::Key, Open::All])

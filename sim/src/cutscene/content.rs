@@ -1,11 +1,8 @@
 //! Cutscenes as their author wrote them.
 
-use std::fmt;
-
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::de::{Error, IntoDeserializer, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::content::{Tile, Trigger};
@@ -85,8 +82,8 @@ pub struct Command {
 }
 
 /// A number of seconds, or what it depends on.
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-#[schemars(untagged)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged)]
 pub enum Length {
     Seconds(f64),
     Open(Open),
@@ -102,34 +99,4 @@ pub enum Open {
     Key,
     /// The end of every step that is still running.
     All,
-}
-
-impl<'de> Deserialize<'de> for Length {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Shapes;
-        impl Visitor<'_> for Shapes {
-            type Value = Length;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a number of seconds, `length`, `key` or `all`")
-            }
-
-            fn visit_f64<E: Error>(self, seconds: f64) -> Result<Length, E> {
-                Ok(Length::Seconds(seconds))
-            }
-
-            fn visit_i64<E: Error>(self, seconds: i64) -> Result<Length, E> {
-                self.visit_f64(seconds as f64)
-            }
-
-            fn visit_u64<E: Error>(self, seconds: u64) -> Result<Length, E> {
-                self.visit_f64(seconds as f64)
-            }
-
-            fn visit_str<E: Error>(self, word: &str) -> Result<Length, E> {
-                Open::deserialize(word.into_deserializer()).map(Length::Open)
-            }
-        }
-        deserializer.deserialize_any(Shapes)
-    }
 }
