@@ -5,19 +5,21 @@ pub mod chains;
 mod policy;
 mod watch;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use tiltyard_sim::Pack;
 use tiltyard_sim::content::Content;
 use tiltyard_sim::lint::lint;
+use tiltyard_sim::load::Compiled;
 
 pub use self::policy::Settings;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::experiment::goal::{GoalReport, Standing};
 use crate::pack::Project;
 use crate::report::pages::check::Draft;
+use crate::table::counted;
 use crate::{Verdict, schema_check};
 
 #[derive(clap::Args)]
@@ -83,11 +85,11 @@ impl Findings {
         let mut compiled = None;
         let mut found = Vec::new();
         if project.is_pack {
-            let outcome = project.document.compile();
-            compiled = outcome.content.zip(outcome.pack);
-            loading.extend(outcome.faults.iter().map(|fault| project.diagnostic(fault)));
-            let mut faults =
-                compiled.as_ref().map_or_else(Vec::new, |(content, pack)| lint(&project.document, content, pack));
+            let Compiled { content, pack, faults } = project.document.compile();
+            loading.extend(faults.into_iter().map(|fault| project.diagnostic(&fault)));
+            let warnings = content.as_ref().map(|content| lint(&project.document, content, pack.as_ref()));
+            let mut faults = warnings.unwrap_or_default();
+            compiled = content.zip(pack);
             if declares_schemas {
                 faults.extend(schema_check::check_extra(project.manifest(), project.document.value(), schema_args)?);
             }
@@ -103,7 +105,8 @@ impl Findings {
         // No setting lets through an error that stops the pack from loading.
         let (errors, warnings): (Vec<_>, _) = loading.into_iter().partition(|found| found.severity == Severity::Error);
         self.diagnostics.extend(errors);
-        self.diagnostics.extend(policy::apply(&subject.project, [warnings, found].concat()));
+        found.extend(warnings);
+        self.diagnostics.extend(policy::apply(&subject.project, found));
         // Freeing a large pack takes a fifth of the run, and nobody need wait for it.
         std::thread::spawn(move || drop(subject));
         Ok(())
@@ -175,13 +178,12 @@ impl Args {
         }
         if !expectations.is_empty() {
             let met = expectations.iter().filter(|expectation| expectation.verdict == Standing::Met).count();
-            notes += &format!("; {met} of {} met", crate::table::counted(expectations.len() as u64, "expectation"));
+            notes += &format!("; {met} of {} met", counted(expectations.len() as u64, "expectation"));
         }
         if is_partial && diagnostics::verdict(&diagnostics) == Verdict::Sound {
             notes += "; the pack still cannot run, so the checks that need it were left out";
         }
-        let plural = if files == 1 { "" } else { "s" };
-        let summary = format!("{} in {files} file{plural}{notes}", diagnostics::summary(&diagnostics));
+        let summary = format!("{} in {}{notes}", diagnostics::summary(&diagnostics), counted(files as u64, "file"));
         page.map_or(Ok(()), |page| page.save(&diagnostics, &expectations, &summary))?;
         Ok(Report { diagnostics, expectations, summary })
     }
@@ -189,33 +191,38 @@ impl Args {
 
 impl Report {
     fn print(&self, format: Format) -> Result<()> {
-        match format {
-            Format::Markdown => return self.write_markdown(&mut std::io::BufWriter::new(std::io::stdout().lock())),
-            Format::Json if !self.expectations.is_empty() => {
-                writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(self)?)?;
+        format.print(|out| match format {
+            Format::Text => self.write_text(out),
+            Format::Markdown => self.write_markdown(out),
+            Format::Json => {
+                serde_json::to_writer_pretty(&mut *out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
             }
-            _ => diagnostics::print(format, &self.diagnostics)?,
-        }
-        if format == Format::Text && !self.expectations.is_empty() {
-            let mut out = anstream::stdout().lock();
-            GoalReport::table(&self.expectations).write(&mut out)?;
-            writeln!(out)?;
-        }
+            _ => format.write(out, &self.diagnostics),
+        })?;
         match format {
+            Format::Markdown => {}
             Format::Text | Format::Github => writeln!(anstream::stdout(), "{}", self.summary)?,
             _ => writeln!(anstream::stderr(), "{}", self.summary)?,
         }
         Ok(())
     }
 
-    fn write_markdown(&self, out: &mut dyn Write) -> Result<()> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        diagnostics::write_text(out, &self.diagnostics)?;
+        if self.expectations.is_empty() {
+            return Ok(());
+        }
+        GoalReport::table(&self.expectations).write(out)?;
+        writeln!(out)
+    }
+
+    fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
         let outcome = if diagnostics::verdict(&self.diagnostics) == Verdict::Sound { "passed" } else { "failed" };
         writeln!(out, "### `tiltyard check` {outcome}\n\n{}\n", self.summary)?;
         Format::Markdown.write(out, &self.diagnostics)?;
         let mut expectations: Vec<_> = self.expectations.iter().collect();
         expectations.sort_by_key(|expectation| std::cmp::Reverse(expectation.verdict));
         let rows = expectations.into_iter().map(GoalReport::cells);
-        diagnostics::markdown::write_table(out, GoalReport::HEADING, rows)?;
-        Ok(out.flush()?)
+        diagnostics::markdown::write_table(out, GoalReport::HEADING, rows)
     }
 }

@@ -130,8 +130,8 @@ impl Exception {
     /// The entry that `at` names in one file, or the whole file.
     fn within(&self, source: &Arc<Source>) -> Option<Region> {
         let Some(dotted) = &self.at else { return Some((source.path.clone(), 0..usize::MAX)) };
-        let root = json::parse(source, Dialect::Comments).0?;
-        let (mut value, mut path) = (&root, Vec::new());
+        let tree = json::parse_tree(source, Dialect::Comments).0?;
+        let (mut value, mut path) = (tree.root(), Vec::new());
         for word in dotted.split('.') {
             let (step, inner) = step_into(value, word)?;
             path.push(step);

@@ -1,13 +1,11 @@
 //! `tiltyard chains`.
 
-use std::io::{self, BufWriter, Write};
-
 use anyhow::Result;
 
 use crate::check::chains::{self, Findings};
 use crate::experiment::DEFAULT_SEED;
 use crate::output::{self, Format};
-use crate::{Verdict, pack};
+use crate::{Verdict, diagnostics, pack};
 
 /// Find summon, spawn and event chains that never end
 ///
@@ -34,14 +32,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Verdict> {
     let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
     let findings = Findings::new(&loaded.project, &loaded.pack, args.seed);
-    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match args.format {
-        Format::Text => Box::new(anstream::stdout().lock()),
-        Format::Json => Box::new(io::stdout().lock()),
-    });
-    match args.format {
-        Format::Text => chains::write_text(&mut out, &findings)?,
-        Format::Json => output::write_json(&mut out, &findings.to_json())?,
-    }
-    out.flush()?;
-    Ok(findings.verdict())
+    diagnostics::Format::from(args.format).print(|mut out| match args.format {
+        Format::Text => chains::write_text(&mut out, &findings),
+        Format::Json => output::write_json(&mut out, &findings.to_json()),
+    })?;
+    let verdict = findings.verdict();
+    // Freeing a large pack piece by piece would take a fifth of the run.
+    std::mem::forget(findings);
+    std::mem::forget(loaded);
+    Ok(verdict)
 }

@@ -22,6 +22,7 @@ use crate::{Verdict, report, schema_check};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
+  tiltyard check --encounter ford
   tiltyard check --format github --deny-warnings
   tiltyard check --format markdown >> \"$GITHUB_STEP_SUMMARY\"
   tiltyard check --baseline known-faults.json")]
@@ -47,11 +48,6 @@ pub struct Args {
     engine: outside::Args,
 }
 
-type Pass = fn(&Subject, &Args, Option<&mut Draft>) -> Result<Vec<Diagnostic>>;
-
-/// What follows validation.
-const PASSES: &[Pass] = &[translations, chains];
-
 pub fn run(args: Args) -> Result<Verdict> {
     let root = folder::find(args.pack.as_deref())?;
     let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
@@ -59,8 +55,8 @@ pub fn run(args: Args) -> Result<Verdict> {
         let (mut findings, mut expectations) = (Findings::default(), Vec::new());
         let mut page = args.page.html.as_deref().map(Draft::new);
         findings.add_project(&root, &args.report, &json, |subject| {
-            let mut found =
-                PASSES.iter().map(|pass| pass(subject, &args, page.as_mut())).collect::<Result<Vec<_>>>()?.concat();
+            let mut found = translations(subject, &args, page.as_mut())?;
+            found.extend(chains(subject, page.as_mut()));
             for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);
                 expectations.extend(judgement.expectations);
@@ -96,9 +92,9 @@ fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mu
     Ok(report.diagnostics)
 }
 
-fn chains(Subject { project, compiled }: &Subject, _: &Args, page: Option<&mut Draft>) -> Result<Vec<Diagnostic>> {
-    let Some((_, pack)) = compiled else { return Ok(Vec::new()) };
+fn chains(Subject { project, compiled }: &Subject, page: Option<&mut Draft>) -> Vec<Diagnostic> {
+    let Some((_, pack)) = compiled else { return Vec::new() };
     let findings = check::chains::Findings::new(project, pack, DEFAULT_SEED);
     page.into_iter().for_each(|page| page.add_chains(&findings.report));
-    Ok(findings.diagnostics())
+    findings.diagnostics()
 }

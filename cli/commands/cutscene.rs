@@ -1,15 +1,16 @@
 //! `tiltyard cutscene`.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 use tiltyard_sim::Pack;
 use tiltyard_sim::cutscene::{Act, Line, Step, Timeline, Until};
-use tiltyard_sim::fault::{Fault, did_you_mean};
+use tiltyard_sim::fault::Fault;
 
 use crate::diagnostics::{self, Diagnostic};
+use crate::output::{self, Format};
 use crate::{Verdict, pack, translations};
 
 /// Print a cutscene's timeline, with its overlaps and its length
@@ -25,16 +26,9 @@ pub struct Args {
     /// Show and time the lines in this language [default: the pack's own]
     #[arg(long, value_name = "CODE")]
     lang: Option<String>,
-    /// Text for people, or JSON
+    /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 /// Times are in seconds.
@@ -60,26 +54,11 @@ struct Row {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let fault_format = match args.format {
-        Format::Text => diagnostics::Format::Text,
-        Format::Json => diagnostics::Format::Json,
-    };
-    let Some(loaded) = args.pack.load_or_report(fault_format)? else { return Ok(Verdict::Faulty) };
-    let names = &loaded.pack.names.cutscenes;
-    let Some(id) = names.find(&args.id) else {
-        let all = || match Vec::from_iter(names.iter().take(20)).join(", ") {
-            listed if listed.is_empty() => "the pack has no cutscenes".to_owned(),
-            listed => format!("the pack has [{listed}]"),
-        };
-        bail!(
-            "there is no cutscene called `{}`; {}",
-            args.id,
-            did_you_mean(&args.id, names.iter()).unwrap_or_else(all)
-        );
-    };
+    let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
+    let id = pack::lookup::find("cutscene", &loaded.pack.names.cutscenes, &args.id)?;
     let language = match translations::load_language(&loaded.project, args.lang.as_deref(), args.pack.follow_links)? {
         Ok(language) => language,
-        Err(faults) => return Ok(diagnostics::print(fault_format, &faults).map(|()| Verdict::Faulty)?),
+        Err(faults) => return Ok(diagnostics::print(args.format.into(), &faults).map(|()| Verdict::Faulty)?),
     };
     let words = |line: &Line| line.words(|key| language.text(key).ok()).to_owned();
     let timeline = Timeline::new(&loaded.pack.cutscenes[id], |line| line.words(|key| language.text(key).ok()));
@@ -101,12 +80,10 @@ pub fn run(args: Args) -> Result<Verdict> {
         commands: commands.collect(),
         diagnostics: missing.chain(timeline.faults()).map(|fault| loaded.project.diagnostic(&fault)).collect(),
     };
-    let mut out = BufWriter::new(anstream::stdout().lock());
-    match args.format {
-        Format::Text => report.write_text(&mut out)?,
-        Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?,
-    }
-    out.flush()?;
+    diagnostics::Format::from(args.format).print(|mut out| match args.format {
+        Format::Text => report.write_text(out),
+        Format::Json => output::write_json(&mut out, &report),
+    })?;
     Ok(diagnostics::verdict(&report.diagnostics))
 }
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use tiltyard_sim::content::Expectation;
 use tiltyard_sim::fault::{ContentPath, Fault, Part};
 
+use super::design::choose;
 use super::goal::{Bout, Goal, GoalReport, Standing};
 use super::lab::{self, AfterHalt, Lab};
 use super::limits::{CHECK_RUNS, DEFAULT_SEED, MAX_RUNS, SCREENING_RUNS};
@@ -27,6 +28,14 @@ const FEWEST_LIMIT: u64 = 200;
 #[group(id = "expectation-options")]
 #[command(next_help_heading = "Battles")]
 pub struct Args {
+    /// Play only this encounter. Repeat it, or use commas, for more
+    #[arg(long, short, value_name = "ID", value_delimiter = ',')]
+    encounter: Vec<String>,
+
+    /// Play only this level. Repeat it, or use commas, for more
+    #[arg(long, short, value_name = "ID", value_delimiter = ',')]
+    level: Vec<String>,
+
     /// The most runs to spend on one verdict [default: 200000, or fewer if that would be slow]
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
@@ -80,6 +89,7 @@ impl Args {
         (project, version): (&Project, &R::Version),
         subjects: &IndexMap<&str, &[Expectation]>,
     ) -> Result<Judgement> {
+        let subjects = &self.chosen::<R::Detail>(subjects)?;
         if subjects.is_empty() {
             return Ok(Judgement::default());
         }
@@ -127,6 +137,18 @@ impl Args {
         let expectations = court.verdicts.into_iter().map(|(_, report)| report).collect();
         let incidents = hearings.into_iter().map(|(bout, heard)| (bout, heard.tally.incidents.into_values().collect()));
         Ok(Judgement { diagnostics, expectations, incidents: incidents.collect(), seed })
+    }
+
+    /// All of `subjects`, unless any encounter or level is asked for.
+    fn chosen<'s, D: Detail>(
+        &self,
+        subjects: &IndexMap<&'s str, &'s [Expectation]>,
+    ) -> Result<IndexMap<&'s str, &'s [Expectation]>> {
+        let asked = if D::COLLECTION == "levels" { &self.level } else { &self.encounter };
+        let asked = choose(D::NOUN, asked, &Vec::from_iter(subjects.keys().copied()))?;
+        let mut chosen = subjects.clone();
+        chosen.retain(|&id, _| self.encounter.len() + self.level.len() == 0 || asked.iter().any(|asked| asked == id));
+        Ok(chosen)
     }
 
     fn hearings<R: Runner>(

@@ -18,7 +18,7 @@ use tiltyard_sim::load::{Compiled, Document};
 
 pub use self::project::Project;
 pub use self::settings::Settings;
-use crate::diagnostics::{self, Diagnostic, Format, Severity};
+use crate::diagnostics::{self, Diagnostic, Format};
 
 /// The options of every command that runs a pack.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -70,17 +70,20 @@ impl Args {
                 project.manifest().name()
             );
         }
-        let written = (!self.set.is_empty()).then(|| project.document.clone());
-        let refusal = match compile_with(&mut project.document, &self.set) {
-            Ok((content, pack)) if errors.is_empty() => return Ok(Ok(Loaded { project, content, pack })),
-            outcome => outcome.err(),
+        let written = project.document.clone();
+        let compiled = assign(&mut project.document, &self.set).map(|()| project.document.compile());
+        let (faults, refusal) = match compiled {
+            Ok(Compiled { content: Some(content), pack: Some(pack), .. }) if errors.is_empty() => {
+                return Ok(Ok(Loaded { project, content, pack }));
+            }
+            Ok(compiled) if self.set.is_empty() => (compiled.faults, None),
+            // The command line is to blame only if the files alone are sound.
+            outcome => {
+                (written.compile().faults, outcome.and_then(|compiled| runnable(&project.document, compiled)).err())
+            }
         };
-        // The command line is to blame only if the files alone are sound.
-        project.document = written.unwrap_or(project.document);
-        let faults = project.document.compile().faults;
-        errors.extend(
-            faults.iter().filter(|fault| fault.severity == Severity::Error).map(|fault| project.diagnostic(fault)),
-        );
+        project.document = written;
+        errors.extend(faults.iter().filter(|fault| fault.is_error()).map(|fault| project.diagnostic(fault)));
         diagnostics::sort(&mut errors);
         match refusal {
             Some(refusal) if errors.is_empty() => Err(refusal.context("bad --set")),
@@ -105,17 +108,20 @@ impl Loaded {
 
     /// Compiles the pack again with more values set.
     pub fn variant(&self, assignments: &[Assignment]) -> Result<(Content, Pack)> {
-        compile_with(&mut self.project.document.clone(), assignments)
+        let mut document = self.project.document.clone();
+        assign(&mut document, assignments)?;
+        runnable(&document, document.compile())
     }
 }
 
-fn compile_with(document: &mut Document, assignments: &[Assignment]) -> Result<(Content, Pack)> {
-    for Assignment { path, value } in assignments {
-        document.set(path, value.clone())?;
-    }
-    let Compiled { content, pack, faults } = document.compile();
+fn assign(document: &mut Document, assignments: &[Assignment]) -> Result<()> {
+    Ok(assignments.iter().try_for_each(|Assignment { path, value }| document.set(path, value.clone()).map(drop))?)
+}
+
+/// The pack, or else its first errors, each by its dotted path, since a value that was set has no place in a file.
+fn runnable(document: &Document, Compiled { content, pack, faults }: Compiled) -> Result<(Content, Pack)> {
     content.zip(pack).with_context(|| {
-        let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).map(|fault| {
+        let errors = faults.iter().filter(|fault| fault.is_error()).map(|fault| {
             let help = fault.help.as_ref().map_or_else(String::new, |help| format!("; {help}"));
             format!("{}: {}{help}", document.dotted(&fault.path), fault.message)
         });

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use serde_json::Value;
 use tiltyard_sim::fault::{ContentPath, Fault, Part};
+use tiltyard_sim::load::json::{Kind, Node, Tree};
 use tiltyard_sim::load::limits::MAX_COPIED_VALUES;
-use tiltyard_sim::load::{Document, FileFault, MANIFEST};
+use tiltyard_sim::load::{Document, FileFault, MANIFEST, Merger, SETTINGS};
 
 use super::Settings;
 use super::folder::{self, Fence};
@@ -33,39 +34,45 @@ pub struct Project {
 struct Reading {
     sources: Vec<Arc<Source>>,
     diagnostics: Vec<Diagnostic>,
+    merger: Merger,
     bytes: u64,
     values: usize,
     is_past_limit: bool,
 }
 
 impl Reading {
-    fn add(&mut self, path: Result<PathBuf, Diagnostic>) -> Result<Option<Value>> {
+    /// Reads and merges one file, and gives what `look` finds in it.
+    fn add<T>(&mut self, path: Result<PathBuf, Diagnostic>, look: impl FnOnce(Node<'_>) -> T) -> Result<Option<T>> {
         let read = match path {
             Ok(path) => files::read_within(&path, MAX_PACK_BYTES.saturating_sub(self.bytes))?,
             Err(refusal) => Err(refusal),
         };
         let source = Arc::clone(read.as_ref().unwrap_or_else(|refusal| &refusal.at.source));
         self.sources.push(Arc::clone(&source));
+        let mut tree = None;
         match read {
+            Ok(_) => tree = self.parse(&source),
             Err(refusal) if refusal.code == "too-large" => {
                 self.refuse(&source, format!("{} MiB", MAX_PACK_BYTES >> 20))
             }
             Err(refusal) => self.diagnostics.push(refusal),
-            Ok(_) => {
-                let room = MAX_COPIED_VALUES.saturating_sub(self.values);
-                let (tree, diagnostics) = json::parse_tree_within(&source, Dialect::Comments, room);
-                self.bytes += source.text.len() as u64;
-                self.values += tree.as_ref().map_or(0, |tree| tree.weight());
-                if self.values <= MAX_COPIED_VALUES
-                    && diagnostics.iter().all(|diagnostic| diagnostic.code != "too-large")
-                {
-                    self.diagnostics.extend(diagnostics);
-                    return Ok(tree.map(|tree| tree.root().value()));
-                }
-                self.refuse(&source, format!("{} million keys and values", MAX_COPIED_VALUES / 1_000_000));
-            }
         }
-        Ok(None)
+        let root = tree.as_ref().map(Tree::root);
+        self.merger.add(root);
+        Ok(root.map(look))
+    }
+
+    fn parse<'s>(&mut self, source: &'s Arc<Source>) -> Option<Tree<'s>> {
+        let room = MAX_COPIED_VALUES.saturating_sub(self.values);
+        let (tree, diagnostics) = json::parse_tree_within(source, Dialect::Comments, room);
+        self.bytes += source.text.len() as u64;
+        self.values += tree.as_ref().map_or(0, Tree::weight);
+        if self.values > MAX_COPIED_VALUES || diagnostics.iter().any(|diagnostic| diagnostic.code == "too-large") {
+            self.refuse(source, format!("{} million keys and values", MAX_COPIED_VALUES / 1_000_000));
+            return None;
+        }
+        self.diagnostics.extend(diagnostics);
+        tree
     }
 
     fn refuse(&mut self, source: &Arc<Source>, limit: String) {
@@ -81,22 +88,19 @@ impl Project {
         let fence = Fence::new(root, follow_links)?;
         let mut reading = Reading::default();
         let manifest_path = root.join(MANIFEST);
-        let manifest = reading.add(fence.admit(&manifest_path)?.map(|_| manifest_path))?;
-        let is_pack = !manifest.as_ref().is_some_and(Settings::stand_alone);
-        let (settings, settings_faults) = Settings::read(manifest.as_ref().unwrap_or(&Value::Null));
-        let mut values = vec![manifest];
-        if is_pack {
-            for path in folder::content_files(root, &fence)? {
-                values.push(reading.add(path)?);
-                if reading.is_past_limit {
-                    // The refusal is to be quick, so what was read is not checked either.
-                    values[1..].fill(None);
-                    break;
-                }
+        let manifest =
+            reading.add(fence.admit(&manifest_path)?.map(|_| manifest_path), settings_in)?.unwrap_or_default();
+        let is_pack = !Settings::stand_alone(&manifest);
+        let (settings, settings_faults) = Settings::read(&manifest);
+        for path in if is_pack { folder::content_files(root, &fence)? } else { Vec::new() } {
+            reading.add(path, |_| ())?;
+            if reading.is_past_limit {
+                reading.merger.abandon();
+                break;
             }
         }
-        let (document, merge_faults) = Document::merge(values);
-        let Reading { sources, mut diagnostics, .. } = reading;
+        let Reading { sources, mut diagnostics, merger, .. } = reading;
+        let (document, merge_faults) = merger.finish();
         let spans = Mutex::new(sources.iter().map(Spans::new).collect());
         let project = Self { root: root.to_owned(), sources, settings, document, is_pack, spans };
         diagnostics.extend(settings_faults.iter().map(|fault| project.diagnostic(fault)));
@@ -124,10 +128,15 @@ impl Project {
     pub fn diagnostic(&self, fault: &Fault) -> Diagnostic {
         placed(fault, self.locate(&fault.path, &fault.part), |path| {
             // A whole definition is best shown by its name.
-            let is_whole = self.document.get(path).is_some_and(Value::is_object);
+            let is_whole = self.document.get(path).is_some_and(|value| value.kind() == Kind::Object);
             self.locate(path, if is_whole { &Part::Key } else { &Part::Value })
         })
     }
+}
+
+/// A manifest's keys, with the values of only its settings, since the rest may be a whole pack.
+fn settings_in(manifest: Node<'_>) -> Value {
+    manifest.members().map(|(key, value)| (key, SETTINGS.contains(&key).then(|| value.value()))).collect()
 }
 
 fn placed(fault: &Fault, at: Location, locate_related: impl Fn(&ContentPath) -> Location) -> Diagnostic {

@@ -157,8 +157,7 @@ impl Game<Pack> for Loaded {
     }
 
     fn ids(&self, collection: &str) -> Vec<&str> {
-        let definitions = self.project.document.value()[collection].as_object();
-        definitions.into_iter().flat_map(|definitions| definitions.keys().map(String::as_str)).collect()
+        self.project.document.definitions(collection).map(|(id, _)| id).collect()
     }
 
     fn players(&self) -> Vec<&str> {
@@ -170,6 +169,6 @@ impl Game<Pack> for Loaded {
     }
 
     fn essence(&self) -> String {
-        self.project.document.value().to_string()
+        self.project.document.text().to_owned()
     }
 }

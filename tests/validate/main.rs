@@ -1,6 +1,7 @@
 //! `validate`, `check` and `init` on packs.
 
 mod baseline;
+mod check;
 mod consumers;
 mod faults;
 mod files;

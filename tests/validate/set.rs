@@ -27,7 +27,7 @@ fn a_path_may_name_what_the_files_leave_out() {
     for (dotted, value) in cases {
         let mut document = document();
         let path = document.set(dotted, value.clone()).unwrap();
-        assert_eq!((document.get(&path), document.dotted(&path).as_str()), (Some(&value), dotted));
+        assert_eq!((document.get(&path).unwrap().value(), document.dotted(&path).as_str()), (value, dotted));
         assert!(document.compile().pack.is_some(), "{dotted}");
     }
 }

@@ -185,3 +185,44 @@ fn a_slip_in_an_effect_gets_one_message_with_its_cure() {
         assert!(found.contains(cure), "{found}");
     }
 }
+
+#[test]
+fn a_value_of_the_wrong_form_gets_one_message_with_its_cure() {
+    for (change, cure) in [
+        (jab(json!({ "range": 3 })), "`[1, 3]`"),
+        (jab(json!({ "effects": [{ "summon": "foe" }] })), r#"`{\"unit\": \"foe\"}`"#),
+        (jab(json!({ "effects": [{ "heal": -2 }] })), r#"`{\"damage\": 2}`"#),
+        (jab(json!({ "effects": [{ "damage": 1, "when": "chance(0.07)" }] })), "for 7%, write 7"),
+        (json!({ "statuses": { "burn": { "ends": 0.5 } } }), "for 50%, write 50"),
+        (json!({ "players": { "shaky": { "mistakes": 0.2 } } }), "for 20%, write 20"),
+        (json!({ "statuses": { "burn": { "damage": "target.hp // 10" } } }), "bears it as `self`"),
+    ] {
+        let found = sole_diagnostic(change);
+        assert!(found.contains(cure), "{found}");
+    }
+}
+
+#[test]
+fn a_stand_in_is_not_taken_for_a_fraction() {
+    let mut shared = jab(json!({ "values": { "aim": 90 }, "hit": "if(lands, 100, 0)" }));
+    merge(&mut shared, &json!({ "rules": { "formulas": { "lands": "chance(ability.aim / 2)" } } }));
+    assert_warns("fraction-as-percent", 0, &[shared]);
+    assert!(sole_diagnostic(jab(json!({ "hit": "nonsense / 2" }))).contains("unknown-name"));
+}
+
+#[test]
+fn a_warning_hides_no_error() {
+    let call = json!({ "target": "empty", "range": [1, 1], "effects": [{ "heal": -1 }] });
+    let pack = duel(&[json!({ "abilities": { "call": call } })]).to_string();
+    assert_eq!(crate::codes(&Folder::with(&[("tiltyard.json", &pack)])), ["missing-key", "negative-amount"]);
+}
+
+#[test]
+fn an_error_of_meaning_hides_no_warning_that_it_cannot_have_caused() {
+    let lists = json!({
+        "a": [{ "do": "end_turn" }, { "do": "flee", "when": "triggers.panic" }],
+        "b": [{ "do": "list", "list": "b" }, { "do": "flee" }],
+    });
+    let pack = Folder::with(&[("tiltyard.json", &duel(&[json!({ "ai": lists })]).to_string())]);
+    assert_eq!(crate::codes(&pack), ["dead-action", "unset-trigger", "circular-reference"]);
+}

@@ -3,10 +3,10 @@
 mod json;
 mod text;
 
-use serde_json::Value;
 use tiltyard_sim::Pack;
 use tiltyard_sim::chains::{self, Chain, Link, Report};
 use tiltyard_sim::fault::Part;
+use tiltyard_sim::load::json::Node;
 
 pub use self::text::write_text;
 use crate::Verdict;
@@ -23,8 +23,8 @@ impl<'a> Findings<'a> {
         let mut report = chains::analyse(pack, seed);
         for remedy in report.chains.iter_mut().filter_map(|chain| chain.remedy.as_mut()) {
             // A new condition joins the one that is there.
-            if let (Some(Value::String(old)), Value::String(new)) = (project.document.get(&remedy.path), &remedy.value)
-            {
+            let old = project.document.get(&remedy.path).and_then(Node::as_str);
+            if let Some((old, new)) = old.zip(remedy.value.as_str()) {
                 remedy.value = format!("({old}) and {new}").into();
             }
         }

@@ -44,17 +44,22 @@ impl Format {
             Self::Markdown => markdown::write(out, diagnostics),
         }
     }
+
+    /// Lets `write` fill standard output with a document of this format.
+    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        // Only text has colour to strip, and stripping would also drop some characters that the others may hold.
+        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match self {
+            Self::Text => Box::new(anstream::stdout().lock()),
+            _ => Box::new(io::stdout().lock()),
+        });
+        write(&mut out)?;
+        out.flush()
+    }
 }
 
 /// Writes diagnostics to standard output.
 pub fn print(format: Format, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    // Only text has colour to strip, and stripping would also drop some characters that the other formats may hold.
-    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match format {
-        Format::Text => Box::new(anstream::stdout().lock()),
-        _ => Box::new(io::stdout().lock()),
-    });
-    format.write(&mut out, diagnostics)?;
-    out.flush()
+    format.print(|out| format.write(out, diagnostics))
 }
 
 /// A file's name as GitHub wants it: from the root of the checkout, whichever folder the job runs in.

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer,
 
 use super::{printable, severity_name};
 use crate::diagnostics::{Diagnostic, Location, Severity};
+use crate::table::counted;
 
 /// After this many, diagnostics take one line each: by then they are searched, not read.
 const WITH_SOURCE: usize = 200;
@@ -38,7 +39,7 @@ pub fn summary(diagnostics: &[Diagnostic]) -> String {
     let counts: Vec<_> = [(errors, "error"), (diagnostics.len() - errors, "warning")]
         .into_iter()
         .filter(|&(count, _)| count > 0)
-        .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+        .map(|(count, noun)| counted(count as u64, noun))
         .collect();
     if counts.is_empty() { "no faults".to_owned() } else { counts.join(" and ") }
 }

@@ -193,17 +193,16 @@ pub(super) fn today(Project { document, settings, is_pack, .. }: &Project, dotte
     if !is_pack {
         return Ok(Some(settings.outside.value(dotted)?.1.clone()));
     }
-    let pack = document.value();
     let inherited = |kind: &str, stat| {
-        let stated = sensitivity::lineage(pack, kind).find_map(|unit| unit["stats"].get(stat));
+        let stated = sensitivity::lineage(document.value(), kind).find_map(|unit| unit["stats"].get(stat));
         stated.cloned().unwrap_or(0.into())
     };
-    let written = document.get(&document.resolve(dotted)?).cloned();
+    let written = document.get(&document.resolve(dotted)?).map(|written| written.value());
     Ok(written.or_else(|| match dotted.split('.').collect::<Vec<_>>()[..] {
         ["units", kind, "stats", stat] => Some(inherited(kind, stat)),
         [ref owner @ .., "with", "stats", stat] => {
             let placement = document.get(&document.resolve(&owner.join(".")).ok()?)?;
-            Some(inherited(placement["unit"].as_str()?, stat))
+            Some(inherited(placement.get("unit")?.as_str()?, stat))
         }
         [.., "weight"] => Some(1.into()),
         _ => None,

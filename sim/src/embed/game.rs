@@ -63,7 +63,7 @@ impl Game {
 
     /// For a tool that has changed values: `content` and `pack` are what [`Document::compile`] gave.
     pub fn from_parts(document: &Document, content: Content, pack: Pack) -> Self {
-        Self(Arc::new(Parts { content, pack, fingerprint: digest(document.value()) }))
+        Self(Arc::new(Parts { content, pack, fingerprint: digest(document.text()) }))
     }
 
     /// The definitions as they were written, with each one's `name` and `extra`.

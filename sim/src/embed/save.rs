@@ -42,9 +42,9 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every key is a string")
 }
 
-/// The same on every platform, and whatever became of the text's white space.
-pub(super) fn digest(value: &impl Serialize) -> String {
-    format!("{:016x}", XxHash64::oneshot(0, json(value).as_bytes()))
+/// The same on every platform.
+pub(super) fn digest(text: &str) -> String {
+    format!("{:016x}", XxHash64::oneshot(0, text.as_bytes()))
 }
 
 impl Match {
@@ -58,7 +58,7 @@ impl Match {
             fault: if let Status::Fault { message } = &self.status { Some(message.clone()) } else { None },
             state: Cow::Borrowed(&self.world().state),
         };
-        json(&Save { tiltyard_save: FORMAT, checksum: digest(&body), body })
+        json(&Save { tiltyard_save: FORMAT, checksum: digest(&json(&body)), body })
     }
 }
 
@@ -92,5 +92,6 @@ fn read(text: &str) -> Result<Body<'static>, SaveError> {
         return Err(SaveError::OtherFormat(format));
     }
     let Save { checksum, body, .. } = serde_json::from_str(text).map_err(|_| SaveError::Damaged)?;
-    (checksum == digest(&body)).then_some(body).ok_or(SaveError::Damaged)
+    // Written afresh, it has the same checksum whatever became of the text's white space.
+    (checksum == digest(&json(&body))).then_some(body).ok_or(SaveError::Damaged)
 }

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use crate::content::{Action, Content, Formula, Verb};
 use crate::fault::{ContentPath, Fault};
+use crate::limits::NESTING;
 
 pub fn check(content: &Content) -> Vec<Fault> {
-    let mut lists = Lists { content, first_certain: FxHashMap::default() };
+    let mut lists = Lists { content, first_certain: FxHashMap::default(), depth: 0 };
     let faults = content.ai.iter().filter_map(|(id, actions)| {
         let certain = lists.first_certain(id).filter(|certain| certain + 1 < actions.len())?;
         let message = match actions.len() - certain - 2 {
@@ -20,10 +21,11 @@ pub fn check(content: &Content) -> Vec<Fault> {
     faults.collect()
 }
 
-/// The compiler has refused lists that call themselves or nest deeply, so recursion is safe.
 struct Lists<'a> {
     content: &'a Content,
     first_certain: FxHashMap<&'a str, Option<usize>>,
+    /// How many actions are being looked into. Only in a pack with errors can that pass the limit.
+    depth: usize,
 }
 
 impl<'a> Lists<'a> {
@@ -32,13 +34,17 @@ impl<'a> Lists<'a> {
         if let Some(&known) = self.first_certain.get(id) {
             return known;
         }
+        // A list that calls itself finds this.
+        self.first_certain.insert(id, None);
         let found = self.content.ai.get(id)?.iter().position(|action| self.is_certain(action));
         self.first_certain.insert(id, found);
         found
     }
 
     fn is_certain(&mut self, action: &'a Action) -> bool {
-        is_surely_positive(action.when.as_ref())
+        self.depth += 1;
+        let is_certain = self.depth <= NESTING
+            && is_surely_positive(action.when.as_ref())
             && match action.verb {
                 Verb::EndTurn | Verb::Perform => true,
                 Verb::List => action.list.as_ref().is_some_and(|list| self.first_certain(list).is_some()),
@@ -47,7 +53,9 @@ impl<'a> Lists<'a> {
                     among.any(|action| is_surely_positive(action.weight.as_ref()) && self.is_certain(action))
                 }
                 _ => false,
-            }
+            };
+        self.depth -= 1;
+        is_certain
     }
 }
 

@@ -16,17 +16,18 @@ use crate::content::Content;
 use crate::fault::Fault;
 use crate::load::Document;
 
-/// The warnings of a pack that has no errors. With errors, most would be their echoes.
-pub fn lint(document: &Document, content: &Content, pack: &Pack) -> Vec<Fault> {
-    let json = document.value();
-    [
-        dead_action::check(content),
-        never_revealed::check(json, pack),
-        unaffordable::check(content, pack),
-        unowned_ability::check(json, content),
-        unreachable::check(pack),
-        unset_trigger::check(json),
-        unused::check(json, content),
-    ]
-    .concat()
+/// The warnings of a document's `content`. Without a `pack`, which has errors then, they are only those that no
+/// error could be the cause of.
+pub fn lint<'p>(document: &Document, content: &Content, pack: impl Into<Option<&'p Pack>>) -> Vec<Fault> {
+    let json = document.root();
+    let mut faults = dead_action::check(content);
+    faults.extend(unset_trigger::check(json));
+    if let Some(pack) = pack.into() {
+        faults.extend(never_revealed::check(json, pack));
+        faults.extend(unaffordable::check(content, pack));
+        faults.extend(unowned_ability::check(json, content));
+        faults.extend(unreachable::check(pack));
+        faults.extend(unused::check(json, content));
+    }
+    faults
 }

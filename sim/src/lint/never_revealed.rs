@@ -1,15 +1,15 @@
 //! Hidden units that stay hidden.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 
 use super::strings;
 use crate::Pack;
 use crate::fault::{ContentPath, Fault};
 use crate::ids::{Id, Slot};
+use crate::load::json::Node;
 use crate::load::trail::Turn;
 
-pub fn check(json: &Value, pack: &Pack) -> Vec<Fault> {
+pub fn check(json: Node<'_>, pack: &Pack) -> Vec<Fault> {
     if !pack.encounters.values().flat_map(|encounter| encounter.placements.values()).any(|unit| unit.hidden) {
         return Vec::new();
     }

@@ -1,8 +1,7 @@
 //! Every string of a pack. Effects and formulas can stand almost anywhere, and a walk over the JSON misses none.
 
-use serde_json::{Map, Value};
-
 use crate::fault::ContentPath;
+use crate::load::json::Node;
 use crate::load::trail::{Turn, path_of};
 
 pub struct Found<'t, 'a> {
@@ -10,7 +9,7 @@ pub struct Found<'t, 'a> {
     pub trail: &'t [Turn<'a>],
     /// The nearest key above the string, and the object that has it.
     pub key: &'a str,
-    pub owner: &'a Map<String, Value>,
+    pub owner: Node<'a>,
 }
 
 impl<'a> Found<'_, 'a> {
@@ -28,38 +27,29 @@ impl<'a> Found<'_, 'a> {
 }
 
 /// Visits the strings that the engine reads: not those of `name` and `extra`, nor a map's rows.
-pub fn each<'a>(pack: &'a Value, mut visit: impl FnMut(Found<'_, 'a>)) {
-    if let Value::Object(members) = pack {
-        walk(pack, "", members, &mut Vec::new(), &mut visit);
-    }
+pub fn each<'a>(pack: Node<'a>, mut visit: impl FnMut(Found<'_, 'a>)) {
+    walk(pack, "", pack, &mut Vec::new(), &mut visit);
 }
 
 fn walk<'a>(
-    value: &'a Value,
+    value: Node<'a>,
     key: &'a str,
-    owner: &'a Map<String, Value>,
+    owner: Node<'a>,
     trail: &mut Vec<Turn<'a>>,
     visit: &mut impl FnMut(Found<'_, 'a>),
 ) {
-    match value {
-        Value::String(text) => visit(Found { text, trail, key, owner }),
-        Value::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
-                trail.push(Turn::Index(index));
-                walk(item, key, owner, trail, visit);
-                trail.pop();
-            }
-        }
-        Value::Object(members) => {
-            let holds_ids = trail.len() == 1;
-            for (key, member) in
-                members.iter().filter(|(key, _)| holds_ids || !matches!(key.as_str(), "name" | "extra" | "rows"))
-            {
-                trail.push(Turn::Key(key));
-                walk(member, key, members, trail, visit);
-                trail.pop();
-            }
-        }
-        _ => {}
+    if let Some(text) = value.as_str() {
+        return visit(Found { text, trail, key, owner });
+    }
+    for (index, item) in value.items().enumerate() {
+        trail.push(Turn::Index(index));
+        walk(item, key, owner, trail, visit);
+        trail.pop();
+    }
+    let holds_ids = trail.len() == 1;
+    for (key, member) in value.members().filter(|(key, _)| holds_ids || !matches!(*key, "name" | "extra" | "rows")) {
+        trail.push(Turn::Key(key));
+        walk(member, key, value, trail, visit);
+        trail.pop();
     }
 }

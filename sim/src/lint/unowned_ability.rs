@@ -1,13 +1,13 @@
 //! Actions that use an ability which no unit has.
 
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::strings;
 use crate::content::Content;
 use crate::fault::Fault;
+use crate::load::json::Node;
 
-pub fn check(json: &Value, content: &Content) -> Vec<Fault> {
+pub fn check(json: Node<'_>, content: &Content) -> Vec<Fault> {
     // In a stock of parts, the owners are yet to be written.
     if content.encounters.is_empty() && content.levels.is_empty() {
         return Vec::new();
@@ -15,7 +15,9 @@ pub fn check(json: &Value, content: &Content) -> Vec<Fault> {
     let (mut owned, mut uses) = (FxHashSet::default(), Vec::new());
     strings::each(json, |found| match found.key {
         "abilities" | "attack" => _ = owned.insert(found.text),
-        "ability" if found.owner.get("do").is_some_and(|verb| verb == "use") => uses.push((found.text, found.path())),
+        "ability" if found.owner.get("do").and_then(Node::as_str) == Some("use") => {
+            uses.push((found.text, found.path()))
+        }
         _ => {}
     });
     let faults = uses.into_iter().filter(|(ability, _)| !owned.contains(ability)).map(|(ability, path)| {

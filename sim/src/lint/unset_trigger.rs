@@ -2,23 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::strings;
-use crate::fault::{Fault, Part, did_you_mean};
+use crate::fault::{FAULTS_WITH_SUGGESTIONS, Fault, Part, did_you_mean};
+use crate::load::json::Node;
 
 const PREFIX: &str = "triggers.";
 
-/// Past this many, a search for likely names would cost more than it helps.
-const SUGGESTIONS: usize = 200;
-
-pub fn check(json: &Value) -> Vec<Fault> {
+pub fn check(json: Node<'_>) -> Vec<Fault> {
     let is_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     // Each trigger goes with whether it is a unit's, not the battle's.
     let (mut set, mut reads) = (BTreeSet::new(), Vec::new());
     strings::each(json, |found| {
         if found.key == "set" {
-            set.insert((found.text, found.owner.get("on").is_some_and(Value::is_string)));
+            set.insert((found.text, found.owner.get("on").and_then(Node::as_str).is_some()));
         }
         for (at, _) in found.text.match_indices(PREFIX).filter(|&(at, _)| !found.text[..at].ends_with(is_name)) {
             let start = at + PREFIX.len();
@@ -31,7 +27,7 @@ pub fn check(json: &Value) -> Vec<Fault> {
         let help = match (set.contains(&(name, !on_unit)), on_unit) {
             (true, true) => Some(format!("it is set without `on`, for the battle, and read as `triggers.{name}`")),
             (true, false) => Some(format!("it is set on units, and read as `self.triggers.{name}`")),
-            _ if count < SUGGESTIONS => did_you_mean(name, set.iter().map(|&(name, _)| name)),
+            _ if count < FAULTS_WITH_SUGGESTIONS => did_you_mean(name, set.iter().map(|&(name, _)| name)),
             _ => None,
         };
         let message = format!("the trigger `{name}` is read, but never set");

@@ -1,11 +1,11 @@
 //! Definitions that nothing refers to.
 
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::strings;
 use crate::content::Content;
 use crate::fault::{ContentPath, Fault, Part};
+use crate::load::json::Node;
 
 /// The collections whose definitions matter only through others: each with its noun, and the keys that name its ids.
 const PARTS: [(&str, &str, &[&str]); 10] = [
@@ -27,7 +27,7 @@ const NAMES_NOTHING: [&str; 9] = ["id", "tags", "do", "side", "target", "kind", 
 /// Stands for every collection.
 const ANY: &str = "";
 
-pub fn check(json: &Value, content: &Content) -> Vec<Fault> {
+pub fn check(json: Node<'_>, content: &Content) -> Vec<Fault> {
     let mut used = FxHashSet::default();
     let mut is_library = true;
     strings::each(json, |found| {
@@ -36,9 +36,8 @@ pub fn check(json: &Value, content: &Content) -> Vec<Fault> {
         if !NAMES_NOTHING.contains(&found.key) && found.definition() != Some((named, found.text)) {
             used.insert((named, found.text));
         }
-        is_library = is_library
-            && (named != "units"
-                || found.definition().is_none_or(|(collection, _)| PARTS.iter().any(|part| part.0 == collection)));
+        let is_a_part = |(collection, _)| PARTS.iter().any(|part| part.0 == collection);
+        is_library &= named != "units" || found.definition().is_none_or(is_a_part);
     });
     // A pack that puts no unit anywhere is a stock of parts, all of which would be reported.
     if is_library {
@@ -50,7 +49,7 @@ pub fn check(json: &Value, content: &Content) -> Vec<Fault> {
     };
     let mut faults = Vec::new();
     for (collection, noun, _) in PARTS {
-        let ids = json[collection].as_object().into_iter().flat_map(|definitions| definitions.keys());
+        let ids = json.get(collection).into_iter().flat_map(Node::members).map(|(id, _)| id);
         let ids = ids.filter(|id| !used.contains(&(collection, id)) && !used.contains(&(ANY, id)));
         faults.extend(ids.map(|id| unused(collection, noun, id)));
     }

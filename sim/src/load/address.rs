@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use serde_json::{Map, Value};
+use indexmap::IndexSet;
+use serde_json::Value;
 
-use super::document::{CONTENT, Document};
+use super::document::{CONTENT, Document, Json};
+use super::json::{Kind, Node};
 use super::shape::{Shape, ShapeId, meant, one_of};
 use crate::fault::{ContentPath, Step};
 
@@ -35,24 +37,22 @@ impl Document {
     pub fn resolve(&self, dotted: &str) -> Result<ContentPath, BadPath> {
         let words: Vec<_> = dotted.split('.').collect();
         let mut path = ContentPath::default();
-        let mut value = Some(&self.value);
-        let mut shapes = vec![CONTENT.root];
+        let (mut value, mut shapes) = (Some(self.root()), vec![CONTENT.root]);
         for (depth, &word) in words.iter().enumerate() {
-            let step = match value.and_then(|value| step_into(value, word)) {
-                Some((step, _)) => step,
-                None if self.could_hold(&path, value, &shapes, word) => Step::Key(word.to_owned()),
-                None => return Err(bad_path(&words, depth, &self.names_at(&path, value, &shapes))),
-            };
-            value = value.and_then(|value| child(value, &step));
+            let key = Step::Key(word.to_owned());
+            let written = value.and_then(|parent| match parent.kind() {
+                Kind::Object => Some((key.clone(), self.child(parent, &key)?)),
+                _ => step_into(parent, word),
+            });
+            if written.is_none() && !self.could_hold(&path, value, &shapes, word) {
+                return Err(bad_path(&words, depth, &self.names_at(&path, value, &shapes)));
+            }
+            value = written.as_ref().map(|&(_, child)| child);
+            let step = written.map_or(key, |(step, _)| step);
             shapes = shapes.iter().flat_map(|&shape| shapes_below(shape, &step)).collect();
             path.0.push(step);
         }
         Ok(path)
-    }
-
-    /// The value at `path`, unless the files leave it out.
-    pub fn get(&self, path: &ContentPath) -> Option<&Value> {
-        path.0.iter().try_fold(&self.value, child)
     }
 
     /// Puts `value` at the entry that `dotted` names, and returns that entry's path.
@@ -61,55 +61,58 @@ impl Document {
     /// As for [`resolve`](Self::resolve). Whether the value fits is found when the document is compiled.
     pub fn set(&mut self, dotted: &str, value: Value) -> Result<ContentPath, BadPath> {
         let path = self.resolve(dotted)?;
-        *path.0.iter().fold(&mut self.value, |parent, step| match step {
+        // Only the text of the deepest value that is there already is written afresh.
+        let (depth, written) =
+            self.along(&path).zip(1..).last().map_or((0, self.root()), |(node, depth)| (depth, node));
+        let mut changed = if depth == path.0.len() { Value::Null } else { written.value() };
+        *path.0[depth..].iter().fold(&mut changed, |parent, step| match step {
             Step::Key(key) => &mut parent[key],
             Step::Index(index) => &mut parent[index],
         }) = value;
+        let (text, span) = (self.text(), written.span());
+        let json = Json::new([&text[..span.start], &changed.to_string(), &text[span.end..]].concat());
+        self.json = json.map_err(|past_limit| BadPath { message: past_limit.message, help: None })?;
         Ok(path)
     }
 
     /// The path as people type it, with list items going by their ids.
     pub fn dotted(&self, path: &ContentPath) -> String {
-        let mut value = Some(&self.value);
-        let words = path.0.iter().map(|step| {
-            value = value.and_then(|value| child(value, step));
-            match step {
-                Step::Key(key) => key.clone(),
-                Step::Index(index) => value.and_then(id_of).map_or_else(|| index.to_string(), str::to_owned),
-            }
+        let mut written = self.along(path);
+        let words = path.0.iter().map(|step| match (step, written.next()) {
+            (Step::Key(key), _) => key.clone(),
+            (Step::Index(index), item) => item.and_then(id_of).map_or_else(|| index.to_string(), str::to_owned),
         });
         words.collect::<Vec<_>>().join(".")
     }
 
-    fn could_hold(&self, path: &ContentPath, value: Option<&Value>, shapes: &[ShapeId], word: &str) -> bool {
+    /// The value after each step of `path`, for as far as the files have them.
+    fn along(&self, path: &ContentPath) -> impl Iterator<Item = Node<'_>> {
+        let descend = |value: &mut _, step| self.child(*value, step).inspect(|&child| *value = child);
+        path.0.iter().scan(self.root(), descend).fuse()
+    }
+
+    fn could_hold(&self, path: &ContentPath, value: Option<Node<'_>>, shapes: &[ShapeId], word: &str) -> bool {
         let is_open = shapes.iter().any(|&shape| matches!(CONTENT.shapes[shape], Shape::Any));
-        value.is_none_or(|value| value.is_object() || value.is_null())
+        value.is_none_or(|value| matches!(value.kind(), Kind::Object | Kind::Null))
             && (is_open || self.names_at(path, value, shapes).iter().any(|name| name == word))
     }
 
     /// What may follow `path`.
-    fn names_at(&self, path: &ContentPath, value: Option<&Value>, shapes: &[ShapeId]) -> Vec<String> {
-        let mut names = indexmap::IndexSet::new();
-        match value {
-            Some(Value::Array(items)) => {
-                let name = |(index, item): (usize, _)| id_of(item).map_or_else(|| index.to_string(), str::to_owned);
-                return items.iter().enumerate().map(name).collect();
-            }
-            Some(Value::Object(members)) => names.extend(members.keys().map(String::as_str)),
-            Some(Value::Null) | None => {}
-            Some(_) => return Vec::new(),
+    fn names_at(&self, path: &ContentPath, value: Option<Node<'_>>, shapes: &[ShapeId]) -> Vec<String> {
+        if let Some(value) = value.filter(|value| !matches!(value.kind(), Kind::Object | Kind::Null)) {
+            let name = |(index, item): (usize, _)| id_of(item).map_or_else(|| index.to_string(), str::to_owned);
+            return value.items().enumerate().map(name).collect();
         }
+        let mut names = IndexSet::<_>::from_iter(value.into_iter().flat_map(Node::members).map(|(key, _)| key));
         for shape in shapes.iter().flat_map(|&shape| CONTENT.shapes.choices(shape)) {
             let Shape::Object { fields, rest } = &CONTENT.shapes[shape] else { continue };
             names.extend(fields.iter().map(|field| field.name.as_str()));
             // A table of stats, costs or values takes the names that the pack uses for such things elsewhere.
-            if let (Some(_), [collection, _, .., Step::Key(table)]) = (rest, &path.0[..]) {
-                let mut tables = Vec::new();
-                child(&self.value, collection).inspect(|definitions| find_tables(definitions, table, &mut tables));
-                names.extend(tables.into_iter().flat_map(|table| table.keys().map(String::as_str)));
-                if *collection != Step::Key("terrain".to_owned()) {
-                    let declared = self.value["rules"]["stats"].as_array().into_iter().flatten();
-                    names.extend(["hp", "move"].into_iter().chain(declared.filter_map(Value::as_str)));
+            if let (Some(_), [Step::Key(collection), _, .., Step::Key(table)]) = (rest, &path.0[..]) {
+                self.root().get(collection).inspect(|&definitions| add_keys_under(table, definitions, &mut names));
+                if collection != "terrain" {
+                    let declared = self.get(&ContentPath::of("rules", "stats")).into_iter().flat_map(Node::items);
+                    names.extend(["hp", "move"].into_iter().chain(declared.filter_map(Node::as_str)));
                 }
             }
         }
@@ -117,27 +120,17 @@ impl Document {
     }
 }
 
-fn id_of(item: &Value) -> Option<&str> {
+fn id_of(item: Node<'_>) -> Option<&str> {
     item.get("id")?.as_str()
 }
 
-fn child<'a>(parent: &'a Value, step: &Step) -> Option<&'a Value> {
-    match step {
-        Step::Key(key) => parent.get(key),
-        Step::Index(index) => parent.get(index),
-    }
-}
-
 /// The step that `word` names in any JSON, and the value there. It is a key, a list item's `id`, or else its index.
-pub fn step_into<'a>(parent: &'a Value, word: &str) -> Option<(Step, &'a Value)> {
-    match parent {
-        Value::Object(members) => Some((Step::Key(word.to_owned()), members.get(word)?)),
-        Value::Array(items) => {
-            let index = items.iter().position(|item| id_of(item) == Some(word)).or_else(|| word.parse().ok())?;
-            Some((Step::Index(index), items.get(index)?))
-        }
-        _ => None,
+pub fn step_into<'a>(parent: Node<'a>, word: &str) -> Option<(Step, Node<'a>)> {
+    if parent.kind() == Kind::Object {
+        return Some((Step::Key(word.to_owned()), parent.get(word)?));
     }
+    let index = parent.items().position(|item| id_of(item) == Some(word)).or_else(|| word.parse().ok())?;
+    Some((Step::Index(index), parent.items().nth(index)?))
 }
 
 fn shapes_below(shape: ShapeId, step: &Step) -> Vec<ShapeId> {
@@ -152,22 +145,18 @@ fn shapes_below(shape: ShapeId, step: &Step) -> Vec<ShapeId> {
     CONTENT.shapes.choices(shape).into_iter().filter_map(below).collect()
 }
 
-/// Gathers the objects that stand under the key `name`, at any depth.
-fn find_tables<'a>(value: &'a Value, name: &str, tables: &mut Vec<&'a Map<String, Value>>) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| find_tables(item, name, tables)),
-        Value::Object(members) => {
-            tables.extend(members.get(name).and_then(Value::as_object));
-            members.values().for_each(|member| find_tables(member, name, tables));
-        }
-        _ => {}
+/// Gathers the keys of the objects that stand under the key `table`, at any depth.
+fn add_keys_under<'a>(table: &str, value: Node<'a>, keys: &mut IndexSet<&'a str>) {
+    keys.extend(value.get(table).into_iter().flat_map(Node::members).map(|(key, _)| key));
+    for child in value.items().chain(value.members().map(|(_, member)| member)) {
+        add_keys_under(table, child, keys);
     }
 }
 
 fn bad_path(words: &[&str], depth: usize, names: &[String]) -> BadPath {
     let owner = if depth == 0 { "the pack".to_owned() } else { format!("`{}`", words[..depth].join(".")) };
-    let help = match meant(words[depth], names.iter().map(String::as_str)).filter(|name| name.parse::<usize>().is_err())
-    {
+    let meant = meant(words[depth], names.iter().map(String::as_str));
+    let help = match meant.filter(|name| name.parse::<usize>().is_err()) {
         Some(name) => {
             Some(format!("did you mean `{}`?", [&words[..depth], &[name], &words[depth + 1..]].concat().join(".")))
         }

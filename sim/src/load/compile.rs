@@ -6,9 +6,11 @@ use crate::Pack;
 use crate::content::Content;
 use crate::fault::{ContentPath, Fault};
 
-/// What came of a document. There is content, and a pack, only if there is no error.
+/// What came of a document.
 pub struct Compiled {
+    /// `None` if any value is missing or has the wrong shape.
     pub content: Option<Content>,
+    /// `None` if there is any error.
     pub pack: Option<Pack>,
     pub faults: Vec<Fault>,
 }
@@ -16,7 +18,7 @@ pub struct Compiled {
 impl Document {
     /// Compiles the pack, with every fault of shape and of meaning. Those of [`merge`](Self::merge) are not repeated.
     pub fn compile(&self) -> Compiled {
-        let (content, mut mending) = CONTENT.read(&self.value, &ContentPath::default());
+        let (content, mut mending) = CONTENT.read(self.root(), &ContentPath::default());
         if self.origins.lacks_manifest {
             mending.faults.retain(|fault| !fault.path.0.is_empty());
         }
@@ -25,7 +27,7 @@ impl Document {
         let echoes = Echoes::new(&mending, self.is_incomplete());
         let meaning: Vec<_> =
             meaning.into_iter().filter(|fault| !echoes.include(fault)).map(|fault| mending.respell(fault)).collect();
-        let (content, pack) = content.zip(pack).filter(|_| is_sound).unzip();
-        Compiled { content, pack, faults: [mending.faults, meaning].concat() }
+        mending.faults.extend(meaning);
+        Compiled { content: content.filter(|_| is_sound), pack: pack.filter(|_| is_sound), faults: mending.faults }
     }
 }

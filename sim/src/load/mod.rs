@@ -8,13 +8,15 @@ mod document;
 mod echoes;
 pub mod json;
 pub mod limits;
+mod merge;
 mod shape;
 mod texts;
 pub(crate) mod trail;
 
 pub use address::{BadPath, step_into};
 pub use compile::Compiled;
-pub use document::{Document, FileFault, MANIFEST, SETTINGS, collections};
+pub use document::{Document, MANIFEST, SETTINGS, collections};
+pub use merge::{FileFault, Merger};
 pub use shape::read;
 pub(crate) use texts::load_document;
 pub use texts::{LoadError, PlacedFault, load};

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::document::{Document, FileFault};
-use super::json::{self, Dialect, Outline};
+use super::json::{Dialect, Outline, TextFault, Tree, parse_tree_within};
+use super::limits::MAX_COPIED_VALUES;
+use super::{Document, FileFault, Merger};
 use crate::Pack;
 use crate::content::Content;
-use crate::fault::{Fault, Severity};
+use crate::fault::Fault;
 
 /// One error, with its place. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -55,33 +56,50 @@ pub(crate) fn load_document(files: &[(&str, &str)]) -> Result<(Document, Content
     if files.is_empty() {
         files.push((super::MANIFEST, ""));
     }
-    // Each error's file, byte, code, message and help.
-    let mut errors = Vec::new();
-    let (document, merge_faults) = Document::merge(files.iter().enumerate().map(|(file, (_, text))| {
-        let (value, faults) = json::parse(text, Dialect::Comments);
-        let faults = faults.into_iter();
-        errors.extend(
-            faults.map(|fault| (file, fault.span.start, fault.code, fault.message, fault.help.map(String::from))),
-        );
-        value
-    }));
+    let (mut merger, mut errors) = (Merger::default(), Vec::new());
+    for (file, (_, text)) in files.iter().enumerate() {
+        let (tree, faults) = parse_tree_within(text, Dialect::Comments, MAX_COPIED_VALUES);
+        merger.add(tree.as_ref().map(Tree::root));
+        errors.extend(faults.into_iter().map(|TextFault { code, message, span, help, .. }| Found {
+            file,
+            byte: span.start,
+            code,
+            message,
+            help: help.map(str::to_owned),
+        }));
+    }
+    let (document, merge_faults) = merger.finish();
     let compiled = document.compile();
     if let Some((content, pack)) = compiled.content.zip(compiled.pack).filter(|_| errors.is_empty()) {
         return Ok((document, content, pack));
     }
-    let by_file = compiled.faults.into_iter().filter(|fault| fault.severity == Severity::Error).map(|fault| {
+    let by_file = compiled.faults.into_iter().filter(Fault::is_error).map(|fault| {
         let (file, path) = document.origin(&fault.path);
         FileFault { fault: Fault { path, ..fault }, file, related_file: file }
     });
     let mut outlines = vec![Outline::default(); files.len()];
     for FileFault { fault, file, .. } in merge_faults.into_iter().chain(by_file) {
-        let span = outlines[file].nearest(files[file].1, &fault.path.0, &fault.part);
-        errors.push((file, span.start, fault.code, fault.message, fault.help));
+        let byte = outlines[file].nearest(files[file].1, &fault.path.0, &fault.part).start;
+        errors.push(Found { file, byte, code: fault.code, message: fault.message, help: fault.help });
     }
-    errors.sort();
+    Err(LoadError(place(errors, &files)))
+}
+
+/// An error at a byte of a file. The order is that of the files' text.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Found {
+    file: usize,
+    byte: usize,
+    code: &'static str,
+    message: String,
+    help: Option<String>,
+}
+
+fn place(mut errors: Vec<Found>, files: &[(&str, &str)]) -> Vec<PlacedFault> {
     // In this order, one pass over each file counts all of its lines.
+    errors.sort();
     let mut cursor = (0, 0, 1, 1);
-    let placed = errors.into_iter().map(|(file, byte, code, message, help)| {
+    let placed = errors.into_iter().map(|Found { file, byte, code, message, help }| {
         let (name, text) = files[file];
         let (_, from, line, column) = if cursor.0 == file { cursor } else { (file, 0, 1, 1) };
         let byte = text.floor_char_boundary(byte);
@@ -90,5 +108,5 @@ pub(crate) fn load_document(files: &[(&str, &str)]) -> Result<(Document, Content
         cursor = (file, byte, line, column);
         PlacedFault { code, message, help, file: name.to_owned(), line, column }
     });
-    Err(LoadError(placed.collect()))
+    placed.collect()
 }

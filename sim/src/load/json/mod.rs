@@ -3,6 +3,7 @@
 mod children;
 mod outline;
 mod parse;
+mod serde;
 mod tree;
 
 use std::ops::Range;
@@ -29,6 +30,16 @@ pub struct TextFault {
     pub span: Range<usize>,
     pub related: Option<(Range<usize>, &'static str)>,
     pub help: Option<&'static str>,
+}
+
+/// Writes an object from its keys and the JSON text of their values.
+pub(super) fn object_text<'k>(members: impl IntoIterator<Item = (&'k str, impl AsRef<str>)>) -> String {
+    let mut text = String::from("{");
+    for (index, (key, value)) in members.into_iter().enumerate() {
+        let key = serde_json::Value::from(key).to_string();
+        text.extend([if index == 0 { "" } else { "," }, &key, ":", value.as_ref()]);
+    }
+    text + "}"
 }
 
 /// Splits text into tokens. It lets single quotes and the like through, so that the parser

@@ -282,6 +282,11 @@ impl<'a> Node<'a> {
         Some(written.trim_end_matches('0').strip_suffix('.').unwrap_or(written))
     }
 
+    /// The value as JSON with no white space, in which equal values are equal text.
+    pub fn compact(self) -> String {
+        serde_json::to_string(&self).expect("every key is a string")
+    }
+
     /// How many items or members it has.
     #[inline]
     #[expect(clippy::len_without_is_empty, reason = "a number is neither empty nor full")]

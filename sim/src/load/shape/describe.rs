@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use serde_json::Value;
-
 use super::{Shape, ShapeId, Shapes};
 use crate::fault::closest;
+use crate::load::json::{Dialect, Kind, Node, parse_tree};
 
 impl Shapes {
     /// "a whole number or a string". Nobody needs to be told that `null` would do.
@@ -33,6 +32,31 @@ impl Shapes {
         kinds.join(" or ")
     }
 
+    /// How to write a value of the wrong kind, if it is plain what it was meant as. It stands under `key`.
+    pub(super) fn cure(&self, id: ShapeId, key: Option<&str>, value: Node<'_>) -> Option<String> {
+        let unquoted = value.as_str().map(|text| parse_tree(text, Dialect::Strict));
+        let unquoted = unquoted.and_then(|(tree, faults)| Some(tree.filter(|_| faults.is_empty())?.root().kind()));
+        if unquoted.is_some_and(|inner| inner != Kind::Null && self.admits(id, inner)) {
+            return Some("remove the quotes".to_owned());
+        }
+        let (kind, written) = (value.kind(), value.written());
+        self.choices(id).into_iter().find_map(|choice| match &self[choice] {
+            Shape::List { rest, length, .. } if length.contains(&1) && self.admits(*rest, kind) => {
+                Some("even a single item goes between `[` and `]`".to_owned())
+            }
+            Shape::List { .. } if key == Some("range") && kind == Kind::Number => {
+                let least = if written == "0" { 0 } else { 1 };
+                Some(format!("give the least and the greatest distance, as in `[{least}, {written}]`"))
+            }
+            Shape::Object { fields, .. } if !value.is_container() => {
+                let mut required = fields.iter().filter(|field| field.required);
+                let only = required.next().filter(|field| required.next().is_none() && self.admits(field.shape, kind));
+                only.map(|field| format!("write `{{\"{}\": {written}}}`", field.name))
+            }
+            _ => None,
+        })
+    }
+
     /// Every fixed string that `id` takes.
     pub(super) fn words(&self, id: ShapeId) -> Vec<&str> {
         let words = self.choices(id).into_iter().flat_map(|choice| match &self[choice] {
@@ -43,13 +67,13 @@ impl Shapes {
     }
 }
 
-pub fn found(value: &Value) -> String {
-    match value {
-        Value::String(text) if text.len() > 40 => "a string".to_owned(),
-        Value::String(_) => format!("the string {value}"),
-        Value::Array(_) => "a list".to_owned(),
-        Value::Object(_) => "an object".to_owned(),
-        _ => format!("`{value}`"),
+pub fn found(value: Node<'_>) -> String {
+    match value.kind() {
+        Kind::String if value.as_str().is_some_and(|text| text.len() > 40) => "a string".to_owned(),
+        Kind::String => format!("the string {}", value.written()),
+        Kind::List => "a list".to_owned(),
+        Kind::Object => "an object".to_owned(),
+        _ => format!("`{}`", value.written()),
     }
 }
 

@@ -7,6 +7,7 @@ mod check;
 mod describe;
 mod from_schema;
 mod mending;
+mod variant;
 
 use std::marker::PhantomData;
 use std::ops::{Index, RangeInclusive};
@@ -18,11 +19,17 @@ use serde_path_to_error::Segment;
 
 pub(super) use self::describe::{meant, one_of};
 pub(super) use self::mending::Mending;
+use super::json::{Dialect, Kind, Node, Tree, parse_tree};
 use crate::fault::{ContentPath, Fault};
 
 /// Reads `value`, which stands at `at`, as a `T`. With any fault, the `T` is only a best guess.
 pub fn read<T: DeserializeOwned + JsonSchema>(value: &Value, at: &ContentPath) -> (Option<T>, Vec<Fault>) {
-    let (read, mending) = Reader::new().read(value, at);
+    let text = value.to_string();
+    let (tree, faults) = parse_tree(&text, Dialect::Strict);
+    let Some(tree) = tree else {
+        return (None, faults.into_iter().map(|fault| Fault::error(fault.code, at, fault.message)).collect());
+    };
+    let (read, mending) = Reader::new().read(tree.root(), at);
     (read, mending.faults)
 }
 
@@ -39,9 +46,11 @@ impl<T: DeserializeOwned + JsonSchema> Reader<T> {
         Self { shapes, root, reads: PhantomData }
     }
 
-    pub fn read(&self, value: &Value, at: &ContentPath) -> (Option<T>, Mending) {
+    /// `value` is part of a [compact](Node::compact) text.
+    pub fn read(&self, value: Node<'_>, at: &ContentPath) -> (Option<T>, Mending) {
         let (mended, mut mending) = check::check(&self.shapes, self.root, value, at);
-        let value = mended.as_ref().unwrap_or(value);
+        let mended = mended.as_deref().and_then(|text| parse_tree(text, Dialect::Comments).0);
+        let value = mended.as_ref().map_or(value, Tree::root);
         // Tracking the path is slow, and only needed where a type asks for more than its schema says.
         let read = T::deserialize(value).or_else(|_| serde_path_to_error::deserialize(value)).map_err(|error| {
             let path = error.path().iter().fold(at.clone(), |path, segment| match segment {
@@ -117,18 +126,24 @@ impl Shapes {
         }
     }
 
-    /// Whether `value` is the right kind of JSON, whatever it holds.
-    fn admits(&self, id: ShapeId, value: &Value) -> bool {
-        match (&self[id], value) {
-            (Shape::OneOf(choices), _) => choices.iter().any(|&choice| self.admits(choice, value)),
-            (Shape::Any, _)
-            | (Shape::Null, Value::Null)
-            | (Shape::Truth, Value::Bool(_))
-            | (Shape::Number { .. }, Value::Number(_))
-            | (Shape::Text { .. } | Shape::Word(_), Value::String(_))
-            | (Shape::List { .. }, Value::Array(_))
-            | (Shape::Object { .. }, Value::Object(_)) => true,
-            _ => false,
+    /// Whether a value is the right kind of JSON, whatever it holds.
+    fn admits(&self, id: ShapeId, kind: Kind) -> bool {
+        match &self[id] {
+            Shape::OneOf(choices) => choices.iter().any(|&choice| self.admits(choice, kind)),
+            Shape::Any => true,
+            Shape::Null => kind == Kind::Null,
+            Shape::Truth => kind == Kind::Boolean,
+            Shape::Number { .. } => kind == Kind::Number,
+            Shape::Text { .. } | Shape::Word(_) => kind == Kind::String,
+            Shape::List { .. } => kind == Kind::List,
+            Shape::Object { .. } => kind == Kind::Object,
+        }
+    }
+
+    pub fn fields(&self, id: ShapeId) -> &[Field] {
+        match &self[id] {
+            Shape::Object { fields, .. } => fields,
+            _ => &[],
         }
     }
 
