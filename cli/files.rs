@@ -6,27 +6,47 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
-use encoding_rs::{Encoding, UTF_8};
+use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::diagnostics::{Diagnostic, Source};
 use crate::limits::MAX_FILE_BYTES;
+use crate::paths;
 
 /// Reads a text file as UTF-8, or as its byte-order mark says.
 ///
 /// The outer error is a file that cannot be opened; the inner one is a file whose content is at fault.
 pub fn read(path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
-    read_as(path, UTF_8)
-}
-
-/// As [`read`], for a file that is in `encoding` unless it has a byte-order mark.
-pub fn read_as(path: &Path, encoding: &'static Encoding) -> Result<Result<Arc<Source>, Diagnostic>> {
-    Ok(bytes_within(path, MAX_FILE_BYTES)?.and_then(|bytes| decode(path, bytes, encoding)))
+    read_within(path, MAX_FILE_BYTES)
 }
 
 /// As [`read`], with a lower limit on the file's size.
 pub fn read_within(path: &Path, max_bytes: u64) -> Result<Result<Arc<Source>, Diagnostic>> {
     Ok(bytes_within(path, max_bytes)?.and_then(|bytes| decode(path, bytes, UTF_8)))
+}
+
+/// As [`read_within`], for the kinds of file that `--encoding` applies to. No syntax of theirs refuses a zero byte, so
+/// that is done here.
+pub fn read_as(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+    max_bytes: u64,
+) -> Result<Result<Arc<Source>, Diagnostic>> {
+    let text = |bytes| {
+        let source = decode(path, bytes, encoding.unwrap_or(UTF_8))?;
+        let Some(at) = memchr::memchr(0, source.text.as_bytes()) else { return Ok(source) };
+        Err(Diagnostic::error("bad-encoding", source.at(at..at + 1), "this is a zero byte, which text does not have"))
+    };
+    let help = "save the file as UTF-8, or name its encoding, as in --encoding windows-1252 or --encoding utf-16le";
+    Ok(bytes_within(path, max_bytes)?.and_then(|bytes| text(bytes).map_err(|fault| fault.help(help.to_owned()))))
+}
+
+/// The value of `--encoding`.
+pub fn encoding_named(name: &str) -> Result<&'static Encoding, &'static str> {
+    // Python and Java spell some names with other punctuation than the web does.
+    let spellings = [name.to_owned(), name.replace(['-', '_'], ""), name.replace('_', "-")];
+    let known = spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
+    known.ok_or("not a known encoding; try windows-1252, windows-1251, shift_jis, gbk, euc-kr or utf-16le")
 }
 
 /// Opens a plain file, or a stream that the shell hands over, such as `/dev/stdin` or `<(command)`.
@@ -50,7 +70,7 @@ fn ensure_plain(about: &fs::Metadata) -> io::Result<()> {
     }
 }
 
-fn bytes_within(path: &Path, max_bytes: u64) -> Result<Result<Vec<u8>, Diagnostic>> {
+pub fn bytes_within(path: &Path, max_bytes: u64) -> Result<Result<Vec<u8>, Diagnostic>> {
     let attempt = || -> io::Result<Option<Vec<u8>>> {
         let file = open(path)?;
         let size = file.metadata()?.len();
@@ -75,6 +95,13 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     bytes_within(path, MAX_FILE_BYTES)?.map_err(|fault| anyhow!("cannot read {}: {}", path.display(), fault.message))
 }
 
+/// Up to this many bytes from the start of a file.
+pub fn head(path: &Path, length: usize) -> Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(length);
+    let read = open(path).and_then(|file| file.take(length as u64).read_to_end(&mut head));
+    read.map(|_| head).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// Turns bytes into text. A byte-order mark wins over `encoding`.
 pub fn decode(path: &Path, bytes: Vec<u8>, encoding: &'static Encoding) -> Result<Arc<Source>, Diagnostic> {
     let (text, used, malformed) = encoding.decode(&bytes);
@@ -91,6 +118,25 @@ pub fn decode(path: &Path, bytes: Vec<u8>, encoding: &'static Encoding) -> Resul
     let message = format!("these bytes are not {}", used.name());
     Err(Diagnostic::error("bad-encoding", source.at(start..start + 1), message)
         .help("save the file as UTF-8".to_owned()))
+}
+
+/// New text for the file at `path`, in `encoding`, or in that of the byte-order mark that the file has now.
+pub fn encode_like(path: &Path, text: &str, encoding: &'static Encoding) -> Result<Vec<u8>> {
+    let mut bytes = if path.exists() { head(path, 3)? } else { Vec::new() };
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((encoding, 0));
+    bytes.truncate(mark);
+    // `encoding_rs` reads UTF-16 but does not write it.
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        let (encoded, _, has_lost) = encoding.encode(text);
+        let (file, name) = (paths::shown(path), encoding.name());
+        ensure!(!has_lost, "{} is in {name}, which lacks some of the new letters; convert it to UTF-8", file.display());
+        bytes.extend_from_slice(&encoded);
+    }
+    Ok(bytes)
 }
 
 /// Every file under `folder` that `wanted` accepts, in sorted order. Hidden and git-ignored files are left out.

@@ -2,3 +2,6 @@
 
 /// The largest file that any command reads whole.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Threads that `--jobs` may ask for.
+pub const MAX_JOBS: u64 = 1024;

@@ -8,6 +8,7 @@ mod diagnostics;
 mod experiment;
 mod explanations;
 mod files;
+mod jobs;
 mod json;
 mod limits;
 mod odds;

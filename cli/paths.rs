@@ -1,10 +1,20 @@
 //! Comparing and showing file paths.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, fs, io};
 
+/// Whether the path ends in one of these extensions, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
 pub fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|found| ["json", "jsonc"].iter().any(|json| found.eq_ignore_ascii_case(json)))
+    has_extension(path, &["json", "jsonc"])
+}
+
+/// The path with forward slashes, on every platform.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The path from the root of the disk, with no `.` or `..`. Links are not followed.

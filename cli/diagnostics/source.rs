@@ -5,30 +5,53 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// Columns on longer lines than this are counted from checkpoints this far apart.
-const BLOCK: usize = 1024;
+use crate::paths;
+
+/// Lines and columns are counted from checkpoints this many bytes apart.
+const BLOCK: usize = 512;
 
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
     /// Built on the first diagnostic, so that a sound file never pays for it.
-    line_starts: OnceLock<Vec<usize>>,
-    characters_before_block: OnceLock<Vec<usize>>,
+    index: OnceLock<Index>,
+}
+
+struct Index {
+    /// The byte that ends a line.
+    ending: u8,
+    checkpoints: Vec<Point>,
+}
+
+/// Where a byte stands. Lines and columns count from 0 here.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    offset: usize,
+    line: usize,
+    line_start: usize,
+    column: usize,
+}
+
+impl Point {
+    /// The point that these bytes lead to.
+    fn after(self, bytes: &[u8], ending: u8) -> Self {
+        let offset = self.offset + bytes.len();
+        let Some(last) = memchr::memrchr(ending, bytes) else {
+            return Self { offset, column: self.column + characters(bytes), ..self };
+        };
+        let line = self.line + memchr::memchr_iter(ending, bytes).count();
+        Self { offset, line, line_start: self.offset + last + 1, column: characters(&bytes[last + 1..]) }
+    }
 }
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
-        Arc::new(Self {
-            path: path.into(),
-            text,
-            line_starts: OnceLock::new(),
-            characters_before_block: OnceLock::new(),
-        })
+        Arc::new(Self { path: path.into(), text, index: OnceLock::new() })
     }
 
     /// The path as messages give it, with forward slashes on every platform.
     pub fn name(&self) -> String {
-        self.path.strip_prefix(".").unwrap_or(&self.path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        paths::with_slashes(self.path.strip_prefix(".").unwrap_or(&self.path))
     }
 
     /// The place of these bytes of the text.
@@ -39,44 +62,35 @@ impl Source {
 
     /// The line and column of a byte. Both count from 1, and columns count characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
-        let line = self.line_of(offset);
-        let start = self.line_starts()[line - 1];
-        let before = match offset - start {
-            ..=BLOCK => characters(&self.text.as_bytes()[start..offset]),
-            _ => self.characters_before(offset) - self.characters_before(start),
-        };
-        (line, before + 1)
+        let Point { line, column, .. } = self.point(offset);
+        (line + 1, column + 1)
     }
 
     /// The bytes of the line that holds `offset`, without its ending.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
-        let (starts, line) = (self.line_starts(), self.line_of(offset));
-        let whole = &self.text[starts[line - 1]..starts.get(line).map_or(self.text.len(), |&next| next)];
-        starts[line - 1]..starts[line - 1] + whole.trim_end_matches(['\r', '\n']).len()
+        let (Index { ending, checkpoints }, Point { line, line_start, .. }) = (self.index(), self.point(offset));
+        // The line may be the whole of a large file, so its end is sought from its last checkpoint.
+        let from = checkpoints[checkpoints.partition_point(|point| point.line <= line) - 1].offset.max(offset);
+        let end = memchr::memchr(*ending, &self.text.as_bytes()[from..]).map_or(self.text.len(), |at| from + at);
+        line_start..line_start + self.text[line_start..end].trim_end_matches('\r').len()
     }
 
-    fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset)
+    fn point(&self, offset: usize) -> Point {
+        let Index { ending, checkpoints } = self.index();
+        let checkpoint = checkpoints[offset / BLOCK];
+        checkpoint.after(&self.text.as_bytes()[checkpoint.offset..offset], *ending)
     }
 
-    fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ending = if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' };
-            [0].into_iter().chain(memchr::memchr_iter(ending, bytes).map(|end| end + 1)).collect()
-        })
-    }
-
-    fn characters_before(&self, offset: usize) -> usize {
-        let bytes = self.text.as_bytes();
-        let checkpoints = self.characters_before_block.get_or_init(|| {
-            let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
-                *total += characters(block);
-                Some(*total)
+            let block_ends = bytes.chunks_exact(BLOCK).scan(Point::default(), |point, block| {
+                *point = point.after(block, ending);
+                Some(*point)
             });
-            [0].into_iter().chain(totals).collect()
-        });
-        checkpoints[offset / BLOCK] + characters(&bytes[offset - offset % BLOCK..offset])
+            Index { ending, checkpoints: [Point::default()].into_iter().chain(block_ends).collect() }
+        })
     }
 }
 

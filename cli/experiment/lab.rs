@@ -6,19 +6,18 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 
-use super::limits::{DEFAULT_SEED, MAX_JOBS};
+use super::limits::DEFAULT_SEED;
 use super::progress::{Progress, is_interrupted};
+use crate::jobs::Jobs;
 use crate::runner::{Case, Halt, Runner};
 use crate::tally::{Merge, Sheet, Tally};
 
 /// A job takes about this much of one entrant's runs at a time: enough to pay for a sheet, and no wait after Ctrl-C.
 const SLICE: Duration = Duration::from_millis(4);
 const MOST_RUNS_IN_A_SLICE: u64 = 1024;
-/// Formulas and AI lists nest, and are worked out by recursion.
-const STACK_BYTES: usize = 16 << 20;
 
 /// The options of everything that plays many runs.
 #[derive(clap::Args, Clone, Debug)]
@@ -28,9 +27,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     pub seed: u64,
 
-    /// How many runs to play at once. It never changes a result [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_JOBS))]
-    pub jobs: Option<u64>,
+    #[command(flatten)]
+    jobs: Jobs,
 }
 
 /// The same runs of one encounter or level, for one or more entrants. Each is compared with the first, run by run.
@@ -72,8 +70,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'r, R: Runner> Lab<'r, R> {
     pub fn new(runner: &'r R, args: &Args) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0) as usize).stack_size(STACK_BYTES);
-        let pool = pool.build().context("cannot start the jobs")?;
+        let pool = args.jobs.start()?;
         let workers = (0..pool.current_num_threads()).map(|_| Mutex::default()).collect();
         Ok(Self { runner, pool, workers, progress: Progress::new() })
     }

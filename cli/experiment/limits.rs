@@ -1,7 +1,6 @@
 //! The limits and defaults of experiments.
 
 pub const MAX_RUNS: u64 = 1_000_000_000_000;
-pub const MAX_JOBS: u64 = 1024;
 pub const MAX_SHARDS: u64 = 100_000;
 /// The most variants in one grid.
 pub const MAX_VARIANTS: u64 = 10_000;
