@@ -56,12 +56,12 @@ SHAPES: dict[str, tuple[Callable[[int], str], dict[str, object] | None]] = {
 }
 
 
-def fill(path: Path, parts: Iterable[str]) -> Path:
+def fill(path: Path, parts: Iterable[str], megabytes: int = MEGABYTES) -> Path:
     if not path.exists():
         with path.open("w") as file:
             size = 0
             for part in parts:
-                if (size := size + file.write(part)) >= MEGABYTES * 1_000_000:
+                if (size := size + file.write(part)) >= megabytes * 1_000_000:
                     break
     return path
 
@@ -93,5 +93,10 @@ def run(bench: Bench) -> None:
             for copy in range(10):
                 with table.open("rb") as rows:
                     file.writelines(itertools.islice(rows, min(copy, 1), None))
-    cost = bench.once([bench.tiltyard, "convert", large])
+    cost = bench.time([bench.tiltyard, "convert", large])
     bench.report("500 MB table", f"{cost.wall / ours.wall:.1f}x the time of 50 MB ({cost})")
+
+    rows = "".join(",".join(random.choices("0123456789", k=20)) + "\n" for _ in range(1000))
+    header = ",".join(f"c{column}" for column in range(20)) + "\n"
+    digits = fill(folder / "digits.csv", itertools.chain([header], itertools.repeat(rows)), 10 * MEGABYTES)
+    bench.report("500 MB table of one-digit cells", bench.once([bench.tiltyard, "convert", digits]))

@@ -8,9 +8,9 @@ use tiltyard_sim::fault::{ContentPath, Fault};
 
 use super::Outcome;
 use super::layout::{self, Layout, Program, Strings};
-use crate::diagnostics::Diagnostic;
-use crate::files;
+use crate::diagnostics::{Diagnostic, Source};
 use crate::json::{self, Dialect, Spans};
+use crate::{files, paths};
 
 pub struct LayoutFile {
     pub path: PathBuf,
@@ -25,8 +25,7 @@ impl LayoutFile {
     pub fn load_all(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
         let (mut layouts, mut diagnostics) = (Vec::new(), Vec::new());
         for path in paths {
-            let is_json = |path: &Path| super::plan::has_extension(path, &["json"]);
-            let found = if path.is_dir() { files::find(path, is_json)? } else { vec![path.clone()] };
+            let found = if path.is_dir() { files::find(path, paths::is_json)? } else { vec![path.clone()] };
             anyhow::ensure!(!found.is_empty(), "{} holds no layouts", path.display());
             for path in found {
                 Self::load(path)?.map_or_else(|faults| diagnostics.extend(faults), |layout| layouts.push(layout));
@@ -71,6 +70,16 @@ impl LayoutFile {
             return Err(fault("out", "`out` must name a file inside the output folder".to_owned()));
         }
         Ok(Self { path, program: layout::compile(layout)?, out, globs })
+    }
+
+    /// The fault of a layout that read nothing.
+    pub fn unused(&self) -> Diagnostic {
+        let help = match self.names_its_files() {
+            true => "correct its `files`; or if the text is gone, remove the layout and its result",
+            false => "name it after its text file; or if the text is gone, remove the layout and its result",
+        };
+        let at = Source::new(&self.path, String::new()).at(0..0);
+        Diagnostic::warning("unused-layout", at, "this layout matches no file").help(help.to_owned())
     }
 
     pub fn names_its_files(&self) -> bool {

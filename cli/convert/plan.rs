@@ -1,38 +1,21 @@
 //! Which files to convert, how, and where each result goes.
 
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LayoutFile, maps};
 use crate::files;
+use crate::paths::{self, has_extension};
 
-/// What sits beside a game's text files, and is not one of them.
-const NOT_DATA: [&str; 22] = [
-    "md",
-    "bak",
-    "png",
-    "jpg",
-    "jpeg",
-    "gif",
-    "bmp",
-    "webp",
-    "ase",
-    "aseprite",
-    "psd",
-    "ogg",
-    "wav",
-    "mp3",
-    "ttf",
-    "otf",
-    "zip",
-    "xls",
-    "xlsx",
-    "ods",
-    "tiled-project",
-    "tiled-session",
+/// The extensions of what sits beside a game's text files, and is not one of them.
+const NOT_DATA: [&[&str]; 4] = [
+    &["png", "jpg", "jpeg", "gif", "bmp", "webp", "ase", "aseprite", "psd"],
+    &["ogg", "wav", "mp3", "ttf", "otf"],
+    &["md", "bak", "zip", "xls", "xlsx", "ods"],
+    &["json", "jsonc", "tiled-project", "tiled-session"],
 ];
 const NOT_DATA_NAMES: [&str; 4] = ["readme", "license", "licence", "copying"];
 
@@ -59,6 +42,7 @@ pub struct Output<'l> {
     pub keyed: bool,
 }
 
+#[derive(Default)]
 pub struct Plan<'l> {
     pub outputs: Vec<Output<'l>>,
     /// Files in the folders that are not a game's text.
@@ -67,14 +51,10 @@ pub struct Plan<'l> {
     pub without_layout: Vec<PathBuf>,
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
 impl Job<'_> {
     /// What it is called among several results.
     pub fn key(&self) -> String {
-        self.relative.with_extension("").to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+        paths::with_slashes(&self.relative.with_extension(""))
     }
 
     fn path_in(&self, folder: &Path) -> PathBuf {
@@ -90,51 +70,46 @@ impl Job<'_> {
 
 impl<'l> Plan<'l> {
     pub fn new(paths: &[PathBuf], layouts: &'l [LayoutFile], out: Option<&Path>) -> Result<Self> {
-        let (mut jobs, mut not_data, mut without_layout) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut plan, mut jobs) = (Self::default(), Vec::new());
         for path in paths {
-            if !fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
+            if fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
+                jobs.extend(plan.search(path, layouts, out)?);
+            } else {
                 let relative = path.file_name().map_or_else(|| path.clone(), PathBuf::from);
                 jobs.push(Job { reading: named_file(path, layouts)?, path: path.clone(), relative });
-                continue;
             }
-            let before = jobs.len();
-            // Earlier results are not input.
-            let results =
-                out.filter(|out| out.is_dir() && !same_file(out, path)).and_then(|out| out.canonicalize().ok());
-            let root = path.canonicalize()?;
-            for file in files::find(path, |file| !maps::is_companion(file))? {
-                let relative = file.strip_prefix(path)?.to_owned();
-                if results
-                    .as_ref()
-                    .is_some_and(|results| results.starts_with(&root) && root.join(&relative).starts_with(results))
-                {
-                    continue;
-                }
-                match found_file(&file, layouts)? {
-                    Some(reading) => jobs.push(Job { path: file, relative, reading }),
-                    None if is_data(&file) => without_layout.push(file),
-                    None => not_data.push(file),
-                }
-            }
-            ensure!(jobs.len() > before, "{} holds nothing to convert", path.display());
         }
         let one_file = paths.len() == 1 && !paths[0].is_dir();
-        let is_file = |out: &Path| {
-            !out.is_dir() && (has_extension(out, &["json"]) || one_file && (out.exists() || out.extension().is_some()))
-        };
-        let outputs = match out.filter(|out| !is_file(out)) {
-            Some(folder) => {
-                refuse_clashes(&jobs, |job| job.path_in(folder).display().to_string())?;
-                jobs.into_iter()
-                    .map(|job| Output { path: Some(job.path_in(folder)), jobs: vec![job], keyed: false })
-                    .collect()
+        Ok(Self { outputs: outputs(jobs, one_file, out)?, ..plan })
+    }
+
+    /// The files to convert in a folder. The others are noted.
+    fn search(&mut self, folder: &Path, layouts: &'l [LayoutFile], out: Option<&Path>) -> Result<Vec<Job<'l>>> {
+        let root = folder.canonicalize()?;
+        // Earlier results are not input.
+        let results = out.and_then(|out| out.canonicalize().ok()).filter(|out| out.is_dir() && *out != root);
+        let results = results.as_ref().and_then(|out| Some(folder.join(out.strip_prefix(&root).ok()?)));
+        let is_result = |file: &Path| results.as_ref().is_some_and(|results| file.starts_with(results));
+        let mut jobs = Vec::new();
+        for file in files::find(folder, |file| !maps::is_companion(file) && !is_result(file))? {
+            match found_file(&file, layouts)? {
+                Some(reading) => {
+                    jobs.push(Job { relative: file.strip_prefix(folder)?.to_owned(), path: file, reading })
+                }
+                None if is_data(&file) => self.without_layout.push(file),
+                None => self.not_data.push(file),
             }
-            None => {
-                refuse_clashes(&jobs, |job| format!("`{}`", job.key()))?;
-                vec![Output { path: out.map(Path::to_owned), jobs, keyed: !one_file }]
-            }
-        };
-        Ok(Self { outputs, not_data, without_layout })
+        }
+        ensure!(!jobs.is_empty(), "{} holds nothing to convert", folder.display());
+        Ok(jobs)
+    }
+
+    fn jobs(&self) -> impl Iterator<Item = &Job<'l>> {
+        self.outputs.iter().flat_map(|output| &output.jobs)
+    }
+
+    pub fn uses(&self, layout: &LayoutFile) -> bool {
+        self.jobs().any(|job| matches!(job.reading, Reading::Layout(used) if used.path == layout.path))
     }
 
     /// Fails if a result would replace a file that is converted, or one of these `others`.
@@ -144,7 +119,7 @@ impl<'l> Plan<'l> {
         if existing.peek().is_none() {
             return Ok(());
         }
-        let inputs = self.outputs.iter().flat_map(|output| &output.jobs).map(|job| &job.path).chain(others);
+        let inputs = self.jobs().map(|job| &job.path).chain(others);
         let inputs: FxHashSet<_> = inputs.filter_map(|input| input.canonicalize().ok()).collect();
         match existing.find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
             Some(path) => bail!("{} is an input, so it cannot be written; choose another --out", path.display()),
@@ -153,8 +128,17 @@ impl<'l> Plan<'l> {
     }
 }
 
-fn same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().ok().is_some_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+/// An output for each job if `out` is a folder, and else one for them all.
+fn outputs<'l>(jobs: Vec<Job<'l>>, one_file: bool, out: Option<&Path>) -> Result<Vec<Output<'l>>> {
+    let is_file = |out: &Path| {
+        !out.is_dir() && (has_extension(out, &["json"]) || one_file && (out.exists() || out.extension().is_some()))
+    };
+    let Some(folder) = out.filter(|out| !is_file(out)) else {
+        refuse_clashes(&jobs, |job| format!("`{}`", job.key()))?;
+        return Ok(vec![Output { path: out.map(Path::to_owned), jobs, keyed: !one_file }]);
+    };
+    refuse_clashes(&jobs, |job| job.path_in(folder).display().to_string())?;
+    Ok(jobs.into_iter().map(|job| Output { path: Some(job.path_in(folder)), jobs: vec![job], keyed: false }).collect())
 }
 
 fn refuse_clashes(jobs: &[Job], name: impl Fn(&Job) -> String) -> Result<()> {
@@ -189,7 +173,7 @@ fn named_file<'l>(file: &Path, layouts: &'l [LayoutFile]) -> Result<Reading<'l>>
 
 fn is_data(file: &Path) -> bool {
     let is_named = |name: &&str| file.file_prefix().is_some_and(|prefix| prefix.eq_ignore_ascii_case(name));
-    !has_extension(file, &NOT_DATA) && !has_extension(file, &["json"]) && !NOT_DATA_NAMES.iter().any(is_named)
+    !NOT_DATA.iter().any(|kind| has_extension(file, kind)) && !NOT_DATA_NAMES.iter().any(is_named)
 }
 
 /// How to read a file that was found in a folder, if at all.

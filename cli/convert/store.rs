@@ -1,9 +1,11 @@
 //! Puts a result in its file, or checks that it is there.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, ensure};
 
 use super::{Outcome, Render};
 use crate::diagnostics::{Diagnostic, Source};
@@ -28,19 +30,19 @@ pub enum Stored {
 
 /// `input` is what the result was converted from.
 pub fn store(path: &Path, render: Render, policy: Policy, input: &Path) -> Outcome<Stored> {
-    let stale = |source: std::sync::Arc<Source>, at: usize, message: String| {
-        let help = "run the same command with --force in place of --check".to_owned();
+    let stale = |source: Arc<Source>, at: usize, message: String| {
+        let help = "run `tiltyard convert` with --force to bring it up to date".to_owned();
         Ok(Err(vec![Diagnostic::error("stale-output", source.at(at..at + 1), message).help(help)]))
     };
     if path.exists() {
         ensure!(path.is_file(), "cannot write {}: it is not a plain file", path.display());
-        let old = files::read_bytes(path)?;
-        match (first_difference(&old, render)?, policy) {
+        let difference = first_difference(path, render).with_context(|| format!("cannot read {}", path.display()))?;
+        match (difference, policy) {
             (None, _) => return Ok(Ok(Stored::Unchanged)),
             (Some(_), Policy::Keep) => return Ok(Ok(Stored::Kept)),
             (Some(_), Policy::Replace) => {}
             (Some(at), Policy::Check) => {
-                let source = Source::new(path, String::from_utf8_lossy(&old).into_owned());
+                let source = files::read(path)?.unwrap_or_else(|unreadable| unreadable.at.source);
                 return stale(source, at, format!("this is not what {} converts to", input.display()));
             }
         }
@@ -51,34 +53,35 @@ pub fn store(path: &Path, render: Render, policy: Policy, input: &Path) -> Outco
     Ok(Ok(Stored::Written))
 }
 
-fn first_difference(old: &[u8], render: Render) -> Result<Option<usize>> {
-    let mut comparison = Comparison { rest: old.strip_prefix("\u{feff}".as_bytes()).unwrap_or(old), differs: false };
+/// The offset in the file's text at which it stops being the result. A result may be too large to hold in memory.
+fn first_difference(path: &Path, render: Render) -> io::Result<Option<usize>> {
+    const MARK: &[u8] = "\u{feff}".as_bytes();
+    let mut old = BufReader::with_capacity(1 << 16, File::open(path)?);
+    if old.fill_buf()?.starts_with(MARK) {
+        old.consume(MARK.len());
+    }
+    let mut comparison = Comparison { old, same: 0, differs: false };
     render(&mut comparison)?;
-    Ok((comparison.differs || !comparison.rest.is_empty()).then_some(old.len() - comparison.rest.len()))
+    Ok((comparison.differs || !comparison.old.fill_buf()?.is_empty()).then_some(comparison.same))
 }
 
 /// Compares what is written with an old file, which Git may have checked out with CRLF.
-struct Comparison<'a> {
-    rest: &'a [u8],
+struct Comparison {
+    old: BufReader<File>,
+    same: usize,
     differs: bool,
 }
 
-impl Write for Comparison<'_> {
+impl Write for Comparison {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.differs {
-            return Ok(bytes.len());
-        }
-        match self.rest.strip_prefix(bytes) {
-            Some(rest) => self.rest = rest,
-            None => {
-                self.differs = !bytes.iter().all(|&byte| match (self.rest, byte) {
-                    ([b'\r', found @ b'\n', rest @ ..] | [found, rest @ ..], _) if *found == byte => {
-                        self.rest = rest;
-                        true
-                    }
-                    _ => false,
-                });
-            }
+        let mut new = bytes;
+        while !self.differs && !new.is_empty() {
+            let old = self.old.fill_buf()?;
+            let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+            let has_return = old.get(shared) == Some(&b'\r') && new.get(shared) == Some(&b'\n');
+            let passed = shared + usize::from(has_return);
+            self.old.consume(passed);
+            (self.same, self.differs, new) = (self.same + passed, passed == 0, &new[shared..]);
         }
         Ok(bytes.len())
     }

@@ -185,7 +185,7 @@ impl<'a> Batch<'a> {
 
     fn dialect(&self, path: &Path, project: Option<&Project>) -> Dialect {
         let is_asked = self.args.comments || project.is_some_and(|project| project.settings.comments);
-        let says_so = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("jsonc"));
+        let says_so = paths::has_extension(path, &["jsonc"]);
         if is_asked || says_so || path.ends_with(MANIFEST) { Dialect::Comments } else { Dialect::Strict }
     }
 

@@ -124,7 +124,7 @@ pub fn check_declared(manifest: &Arc<Source>, args: &Args) -> Result<Findings> {
 /// A definition with no `extra` is checked as if it had an empty one, so that a schema can require keys.
 pub fn check_extra(manifest: &Arc<Source>, content: &Value, args: &Args) -> Result<Vec<Fault>> {
     let Ok(project) = Project::of(manifest, args) else { return Ok(Vec::new()) };
-    let (mut faults, empty) = (Vec::new(), Value::Object(serde_json::Map::new()));
+    let mut faults = Vec::new();
     for (collection, file) in &project.settings.extra {
         let schema = project.schema(file, &["extra", collection])?;
         let Some(definitions) = content[collection].as_object() else {
@@ -137,8 +137,8 @@ pub fn check_extra(manifest: &Arc<Source>, content: &Value, args: &Args) -> Resu
         for (id, definition) in definitions.iter().filter(|(_, definition)| definition.is_object()) {
             let path = ContentPath::of(collection, id).key("extra");
             faults.extend(match definition.get("extra") {
-                Some(extra) => schema.faults_at(&path, extra),
-                None => schema.faults_at(&path, &empty).into_iter().filter(|f| f.code == "missing-key").collect(),
+                Some(extra) => schema.faults(extra.to_string(), &path),
+                None => schema.faults("{}".into(), &path).into_iter().filter(|f| f.code == "missing-key").collect(),
             });
         }
     }

@@ -80,14 +80,15 @@ impl Project {
         let matcher = GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher();
         let is_folder = Path::new(glob).components().all(|part| is_plain(&part));
         let start = Path::new(".").join(start);
-        let found = match () {
-            () if start.is_file() => vec![start],
-            () if !start.is_dir() => Vec::new(),
-            () => files::find(&start, |file| {
-                let file = paths::tidy(file);
-                let below = file.strip_prefix(&self.root).unwrap_or(&file);
-                below != Path::new(MANIFEST) && if is_folder { paths::is_json(below) } else { matcher.is_match(below) }
-            })?,
+        let is_wanted = |file: &Path| {
+            let file = paths::tidy(file);
+            let below = file.strip_prefix(&self.root).unwrap_or(&file);
+            below != Path::new(MANIFEST) && if is_folder { paths::is_json(below) } else { matcher.is_match(below) }
+        };
+        let found = if start.is_dir() {
+            files::find(&start, is_wanted)?
+        } else {
+            Vec::from_iter(start.is_file().then_some(start))
         };
         ensure!(!found.is_empty(), "`{glob}` matches no file");
         if let Some(link) = found.iter().find(|file| file.is_symlink() && !self.may_read(file)) {

@@ -93,14 +93,9 @@ impl Schema {
         self.files.iter().any(is_same)
     }
 
-    /// What is wrong with a value, one fault for each mistake.
-    pub fn faults(&self, value: &Value) -> Vec<Fault> {
-        self.faults_at(&ContentPath::default(), value)
-    }
-
-    /// As [`Self::faults`], for a value that stands at `path`.
-    pub(super) fn faults_at(&self, path: &ContentPath, value: &Value) -> Vec<Fault> {
-        let source = Source::new("", value.to_string());
+    /// What is wrong with the JSON of a value that stands at `path`, one fault for each mistake.
+    pub fn faults(&self, json: String, path: &ContentPath) -> Vec<Fault> {
+        let source = Source::new("", json);
         match json::parse_tree(&source, Dialect::Strict) {
             (Some(tree), _) => self.findings(tree.root(), path).iter().map(Finding::fault).collect(),
             (None, limits) => limits.into_iter().map(|limit| Fault::error(limit.code, path, limit.message)).collect(),
@@ -108,11 +103,14 @@ impl Schema {
     }
 
     pub(super) fn findings<'a>(&self, root: Node<'a>, path: &ContentPath) -> Vec<Finding<'a>> {
-        if self.validator.is_valid(root) {
+        let (errors, is_cut_short) = allowance::within(root.span().len(), || self.validator.iter_errors(root));
+        let errors: Vec<_> = errors.collect();
+        // Errors in a branch that was then dropped could spend the allowance of a sound value.
+        let is_valid = if is_cut_short { self.validator.is_valid(root) } else { errors.is_empty() };
+        if is_valid {
             return Vec::new();
         }
-        let (errors, is_cut_short) = allowance::within(root.span().len(), || self.validator.iter_errors(root));
-        explain::explain(self, root, path, errors.collect(), is_cut_short)
+        explain::explain(self, root, path, errors, is_cut_short)
     }
 }
 
@@ -162,7 +160,8 @@ fn invalid_part(error: &ValidationError<'_>, file: &Path) -> Option<(String, Str
     let at = spans.locate(&path, &Part::Value);
     // The draft's own schema is full of choices, which our messages see through.
     let draft = Schema::of_draft(contents["$schema"].as_str().unwrap_or(LATEST_DRAFT));
-    let precise = draft.into_iter().flat_map(|draft| draft.faults(&contents)).find_map(|fault| {
+    let faults = draft.map(|draft| draft.faults(contents.to_string(), &ContentPath::default()));
+    let precise = faults.into_iter().flatten().find_map(|fault| {
         let place = spans.locate(&fault.path.0, &fault.part);
         let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
         at.span.contains(&place.span.start).then(|| (place.to_string(), fault.message + &help))
@@ -230,6 +229,6 @@ impl Retrieve for LocalFiles {
 
 fn file_uri(absolute: &Path) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
-    let path = absolute.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let path = paths::with_slashes(absolute);
     format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
 }

@@ -71,9 +71,32 @@ fn each_of_several_layouts_reads_its_own_files() {
 }
 
 #[test]
+fn check_fails_when_a_layouts_text_is_gone() {
+    let int = r#"{"read": "int"}"#;
+    let folder = Folder::with(&[("text/gold.txt", "7"), ("layouts/gold.json", int), ("layouts/lives.json", int)]);
+    let run = |path, options: &[&str]| folder.run(&[&["convert", path, "--layout", "layouts"], options].concat());
+    assert!(run("text", &["--out", "out"]).expect(0).stderr.contains("warning[unused-layout]"));
+    let fault = &run("text", &["--out", "out", "--check", "--format", "json"]).expect(1).json()["diagnostics"][0];
+    assert_eq!(json!([fault["code"], fault["file"]]), json!(["unused-layout", "layouts/lives.json"]));
+    run("text/gold.txt", &["--out", "out", "--check"]).expect(0);
+    assert_eq!(run("text", &["--format", "json"]).expect(0).json(), json!({"gold": 7}));
+}
+
+#[test]
+fn a_result_larger_than_any_input_may_be_can_be_checked_and_replaced() {
+    let folder = game();
+    std::fs::File::create(folder.path().join("units.json")).unwrap().set_len(600 << 20).unwrap();
+    let run = |option| folder.run(&["convert", "text/units.csv", "--out", "units.json", option]);
+    assert!(run("--check").expect(1).stderr.contains("stale-output"));
+    run("--force").expect(0);
+    run("--check").expect(0);
+}
+
+#[test]
 fn schema_faults_point_into_the_text() {
     let unit = json!({"required": ["name"], "properties": {"stats": {"properties": {"hp": {"minimum": 1}}}}});
-    let layout = json!({"read": {"sections": "[{}]", "each": {"record": "=", "keys": {"name": "text", "hp": {"as": "stats.hp"}}}}});
+    let record = json!({"record": "=", "keys": {"name": "text", "hp": {"as": "stats.hp"}}});
+    let layout = json!({"read": {"sections": "[{}]", "each": record}});
     let folder = Folder::with(&[
         ("units.ini", "[rat]\nname = Rat\nhp = 0\n\n[imp]\nhp = 2\n"),
         ("layout.json", &layout.to_string()),

@@ -5,6 +5,7 @@ mod support;
 
 mod corpus;
 mod files;
+mod large;
 mod layouts;
 mod manual;
 mod round_trip;

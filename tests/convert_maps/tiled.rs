@@ -36,23 +36,21 @@ fn the_sample_in_plain_form() {
 fn every_encoding_gives_the_same_cells() {
     let cells = [1_u32, 0, 0xA000_0002, 0x4000_0103];
     let bytes = cells.map(u32::to_le_bytes).concat();
-    let tmj = |mut layer: serde_json::Value| {
-        layer
-            .as_object_mut()
-            .unwrap()
-            .extend(json!({"type": "tilelayer", "name": "G", "width": 2, "height": 2}).as_object().unwrap().clone());
-        json!({"width": 2, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": [layer]}).to_string()
+    let tmj = |data: String| {
+        let layer = format!(r#"{{"type": "tilelayer", "name": "G", "width": 2, "height": 2, {data}}}"#);
+        format!(r#"{{"width": 2, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": [{layer}]}}"#)
     };
     let mut files = vec![
         ("m.tmx", with_data(r#"encoding="csv""#, "\r\n1,0,\r\n2684354562, 1073742083,\r\n")),
         ("m.tmx", with_data("", r#"<tile gid="1"/><tile/><tile gid="2684354562"/><tile gid="1073742083"/>"#)),
-        ("m.json", tmj(json!({"data": cells}))),
+        ("m.json", tmj(format!(r#""data": {cells:?}"#))),
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {
         let data = packed(compression, &bytes);
         let attributes = format!(r#"encoding="base64" compression="{compression}""#);
         files.push(("m.tmx", with_data(&attributes, &format!("\n   {data}\n  "))));
-        files.push(("m.tmj", tmj(json!({"encoding": "base64", "compression": compression, "data": data}))));
+        files
+            .push(("m.tmj", tmj(format!(r#""encoding": "base64", "compression": "{compression}", "data": "{data}""#))));
     }
     for (name, text) in files {
         let expected = json!({
@@ -71,46 +69,7 @@ fn hex_maps_turn_their_tiles() {
 
 #[test]
 fn xml_and_json_give_the_same_text() {
-    let xml = r##"<!DOCTYPE map SYSTEM "map.dtd">
-      <map version="1.10" width="1" height="1" tilewidth="16" tileheight="16" infinite="1" class="007">
-       <properties>
-        <property name="note">two
-lines</property>
-        <property name="tint" type="color" value="#ff00ff00"/>
-        <property name="boss" type="class" propertytype="Boss"><properties><property name="hp" type="int" value="9"/></properties></property>
-       </properties>
-       <tileset firstgid="1" name="12" tilewidth="16" tileheight="16"><tileoffset x="0" y="4"/>
-        <image source="a.png" trans="ff00ff" width="16" height="16"/>
-        <tile id="0" type="wall"><objectgroup draworder="index"><object id="1" x="1" y="2" width="3" height="4"/></objectgroup></tile>
-        <wangsets><wangset name="w" type="corner" tile="-1"><wangcolor name="c" color="#ff0000"/><wangtile tileid="0" wangid="0,1"/></wangset></wangsets>
-       </tileset>
-       <group id="1" name="All" offsetx="2.5" visible="0">
-        <imagelayer id="2" name="Sky" repeatx="1"><image source="sky.png"/></imagelayer>
-        <layer id="3" name="G" width="1" height="1"><data encoding="csv"><chunk x="-2" y="4" width="2" height="1">0,2147483649</chunk></data></layer>
-        <objectgroup id="4" name="O">
-         <object id="1" class="sign" x="1" y="2"><text wrap="1">Hi &amp; bye</text></object>
-         <object id="2" x="1" y="2" rotation="45"><polyline points="0,0 4,-2.5"/></object>
-         <object id="3" x="1" y="2" width="3" height="3"><ellipse/></object>
-        </objectgroup>
-       </group>
-      </map>"##;
-    let json = r##"{"type": "map", "version": "1.10", "compressionlevel": -1, "class": "007", "infinite": true,
-      "height": 1, "width": 1, "tileheight": 16, "tilewidth": 16, "orientation": "orthogonal",
-      "properties": [{"name": "note", "type": "string", "value": "two\nlines"}, {"name": "tint", "type": "color", "value": "#ff00ff00"},
-        {"name": "boss", "type": "class", "propertytype": "Boss", "value": {"hp": 9}}],
-      "tilesets": [{"firstgid": 1, "name": "12", "tilewidth": 16, "tileheight": 16, "tileoffset": {"x": 0, "y": 4}, "margin": 0, "spacing": 0,
-        "image": "a.png", "imagewidth": 16, "imageheight": 16, "transparentcolor": "#ff00ff",
-        "tiles": [{"id": 0, "type": "wall", "objectgroup": {"type": "objectgroup", "draworder": "index", "x": 0, "y": 0,
-          "objects": [{"id": 1, "x": 1, "y": 2, "width": 3, "height": 4}]}}],
-        "wangsets": [{"colors": [{"color": "#ff0000", "name": "c"}], "name": "w", "tile": -1, "type": "corner", "wangtiles": [{"tileid": 0, "wangid": [0, 1]}]}]}],
-      "layers": [{"type": "group", "id": 1, "name": "All", "offsetx": 2.5, "visible": false, "opacity": 1, "x": 0, "y": 0, "layers": [
-        {"type": "imagelayer", "id": 2, "name": "Sky", "repeatx": true, "image": "sky.png"},
-        {"type": "tilelayer", "id": 3, "name": "G", "startx": -2, "starty": 4, "width": 2, "height": 1,
-         "chunks": [{"x": -2, "y": 4, "width": 2, "height": 1, "data": [0, 2147483649]}]},
-        {"type": "objectgroup", "id": 4, "name": "O", "draworder": "topdown", "objects": [
-          {"id": 1, "type": "sign", "x": 1, "y": 2, "text": {"text": "Hi & bye", "wrap": true}},
-          {"id": 2, "type": "", "x": 1, "y": 2, "rotation": 45, "polyline": [{"x": 0, "y": 0}, {"x": 4, "y": -2.5}]},
-          {"id": 3, "x": 1, "y": 2, "width": 3, "height": 3, "ellipse": true}]}]}]}"##;
+    let (xml, json) = (include_str!("maps/every-part.tmx"), include_str!("maps/every-part.tmj"));
     let text = crate::attempt(&[("m.tmx", xml)]).expect(0).stdout;
     assert_eq!(text, crate::attempt(&[("m.tmj", json)]).expect(0).stdout);
     assert_snapshot!(text);
@@ -120,15 +79,13 @@ lines</property>
 fn a_templates_tile_takes_the_maps_numbering() {
     let objects = r#"<objectgroup><object template="kit/a.tx"/><object template="kit\b.tj" name="own"/></objectgroup>"#;
     let tilesets = r#"<tileset firstgid="1" name="own" tilecount="4"/><tileset firstgid="5" source="art/a.tsx"/>"#;
+    let kit = json!({"gid": 2, "name": "kit", "width": 8});
     let plain = convert(&[
         ("m.tmx", &tmx(1, 1, "", &format!("{tilesets}{objects}"))),
         ("art/a.tsx", r#"<tileset name="a" tilecount="10"><image source="../png/a.png"/></tileset>"#),
         ("art/b.tsj", r#"{"name": "b", "tilecount": 3}"#),
         ("kit/a.tx", r#"<template><tileset firstgid="1" source="../art/a.tsx"/><object gid="2147483651"/></template>"#),
-        (
-            "kit/b.tj",
-            r#"{"tileset": {"firstgid": 1, "source": "../art/b.tsj"}, "object": {"gid": 2, "name": "kit", "width": 8}}"#,
-        ),
+        ("kit/b.tj", &json!({"tileset": {"firstgid": 1, "source": "../art/b.tsj"}, "object": kit}).to_string()),
     ]);
     let [a, b] = [0, 1].map(|index| &plain["maps"][0]["layers"][0]["objects"][index]);
     assert_eq!(json!([a["gid"], a["flip"], b["gid"], b["name"], b["width"]]), json!([7, "h", 16, "own", 8]));
@@ -161,6 +118,7 @@ fn a_layer_is_never_inflated_past_its_size() {
 
 #[test]
 fn damage_is_named_and_placed() {
+    let fraction = r#"{"type": "tilelayer", "data": [1.5]}"#;
     let maps = [
         with_data(r#"encoding="csv""#, "1,2,\n3"),
         with_data(r#"encoding="csv""#, "1,2,\n3,-4"),
@@ -175,7 +133,17 @@ fn damage_is_named_and_placed() {
         "<map/>".into(),
         "<tileset/>".into(),
         r#"<!DOCTYPE map [<!ENTITY a "aaaa">]><map/>"#.into(),
-        r#"{"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [{"type": "tilelayer", "data": [1.5]}]}"#.into(),
+        format!(r#"{{"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [{fraction}]}}"#),
     ];
     assert_snapshot!(maps.map(|map| refusal(&[("m.tmx", &map)])).concat());
+}
+
+#[test]
+fn many_objects_keep_their_order_and_the_first_fault_is_the_one_reported() {
+    let objects: String = (0..3000).map(|id| format!("\n<object id=\"{id}\" x=\"{id}\"/>")).collect();
+    let map = tmx(1, 1, "", &format!("<objectgroup>{objects}</objectgroup>"));
+    let objects = convert(&[("m.tmx", &map)])["maps"][0]["layers"][0]["objects"].take();
+    assert!(objects.as_array().unwrap().iter().filter_map(|object| object["x"].as_u64()).eq(0..3000));
+    let faulty = map.replace(r#"x="1499""#, r#"x="a""#).replace(r#"x="1500""#, r#"x="b""#);
+    assert!(refusal(&[("m.tmx", &faulty)]).contains("m.tmx:1501:1"));
 }

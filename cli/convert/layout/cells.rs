@@ -58,13 +58,9 @@ impl Separator {
     /// The separator that a spreadsheet saved this row with, if it was not this one.
     pub fn as_saved(&self, row: &str) -> Self {
         let width = |separator: &Self| Cells::new(row, separator, true).count();
-        match self {
-            Self::Byte(byte) if SPREADSHEET_SEPARATORS.contains(byte) && width(self) == 1 => {
-                SPREADSHEET_SEPARATORS.map(Self::Byte).into_iter().find(|other| width(other) > 1)
-            }
-            _ => None,
-        }
-        .unwrap_or_else(|| self.clone())
+        let is_unused = matches!(self, Self::Byte(byte) if SPREADSHEET_SEPARATORS.contains(byte)) && width(self) == 1;
+        let mut others = SPREADSHEET_SEPARATORS.map(Self::Byte).into_iter();
+        others.find(|other| is_unused && width(other) > 1).unwrap_or_else(|| self.clone())
     }
 }
 

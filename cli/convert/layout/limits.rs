@@ -14,6 +14,8 @@ pub const MAX_NAME_PARTS: usize = 16;
 pub const MAX_INDEX: u32 = 999;
 /// Mistakes reported for one file, after which reading stops.
 pub const MAX_MISTAKES: usize = 100;
+/// Memory for the rows of a large table until they are written. The rest are read a second time.
+pub const MAX_KEPT_BYTES: usize = 512 << 20;
 /// Lines that are looked at to work out a file's shape.
 pub const SAMPLE_LINES: usize = 2000;
 

@@ -253,6 +253,13 @@ impl Program {
     }
 }
 
+impl Extent {
+    /// Whether only the end of the file or of a section ends the run.
+    pub fn is_endless(&self) -> bool {
+        self.count.is_none() && self.until.is_empty() && self.before.is_empty() && !self.at_blank && !self.indented
+    }
+}
+
 impl<T> Words<T> {
     pub fn new(entries: Vec<(String, T)>) -> Self {
         let exact = entries.iter().enumerate().map(|(index, (word, _))| (word.clone(), index)).collect();

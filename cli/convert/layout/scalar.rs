@@ -132,6 +132,12 @@ impl<'t> Digits<'t> {
         }
     }
 
+    /// For a number with a point or a comma, whether that could as well group thousands, as in `1.200`.
+    #[inline]
+    pub fn may_be_grouped(&self) -> Option<bool> {
+        Some(self.fraction?.len() == 3 && matches!(self.whole.len(), 1..=3) && !self.whole.starts_with('0'))
+    }
+
     fn fits_64_bits(&self) -> bool {
         self.whole.parse::<u64>().is_ok_and(|size| !self.negative || size <= i64::MIN.unsigned_abs())
     }
@@ -168,34 +174,6 @@ impl<'t> Digits<'t> {
         if !self.exponent.is_empty() {
             out.extend_from_slice(self.exponent.as_bytes());
         }
-    }
-}
-
-/// What the points and commas in a table's numbers have been seen to mean. `1.200` alone could be either of two numbers.
-#[derive(Default)]
-pub struct Marks<'t> {
-    /// For the point and for the comma: whether it has plainly started a fraction, and the first number in doubt.
-    marks: [(bool, Option<&'t str>); 2],
-}
-
-impl<'t> Marks<'t> {
-    #[inline]
-    pub fn see(&mut self, cell: &'t str) {
-        let cell = trimmed(cell);
-        if let Some(Digits { whole, fraction: Some(fraction), .. }) = Digits::of(cell, true) {
-            let (fractional, doubtful) = &mut self.marks[usize::from(cell.contains(','))];
-            if fraction.len() == 3 && matches!(whole.len(), 1..=3) && !whole.starts_with('0') {
-                doubtful.get_or_insert(cell);
-            } else {
-                *fractional = true;
-            }
-        }
-    }
-
-    /// A number that cannot be read with confidence, in a table whose commas are `declared` or taken to start fractions.
-    pub fn doubtful(&self, declared: bool) -> Option<&'t str> {
-        let [(points, point), (commas, comma)] = self.marks;
-        point.filter(|_| !points || commas || declared).or(comma.filter(|_| points && !commas && !declared))
     }
 }
 

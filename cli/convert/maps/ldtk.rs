@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 use tiltyard_sim::load::json::{Kind, Node};
 
 use super::model::{
@@ -126,7 +126,7 @@ impl Reader {
             "columns": columns, "tilecount": count, "margin": value("padding"),
         });
         let used = ["identifier", "relPath", "pxWid", "pxHei", "tileGridSize", "__cWid", "__cHei", "padding"];
-        Ok(Tileset { first_gid, fields: tileset.fields(leading, &used) })
+        Ok(Tileset::new(first_gid, tileset.fields(leading, &used)))
     }
 
     fn level(&mut self, level: Part<'_>) -> Read<Map> {
@@ -161,21 +161,9 @@ impl Reader {
             "name": value("__identifier"), "visible": value("visible"), "opacity": value("__opacity"),
             "offsetx": value("__pxTotalOffsetX"), "offsety": value("__pxTotalOffsetY"), "gridsize": value("__gridSize"),
         });
-        let used = [
-            "__identifier",
-            "visible",
-            "__opacity",
-            "__pxTotalOffsetX",
-            "__pxTotalOffsetY",
-            "__gridSize",
-            "__cWid",
-            "__cHei",
-            "intGridCsv",
-            "gridTiles",
-            "autoLayerTiles",
-            "entityInstances",
-        ];
-        let fields = layer.fields(leading, &used);
+        let renamed = ["__identifier", "visible", "__opacity", "__pxTotalOffsetX", "__pxTotalOffsetY", "__gridSize"];
+        let content = ["__cWid", "__cHei", "intGridCsv", "gridTiles", "autoLayerTiles", "entityInstances"];
+        let fields = layer.fields(leading, &[renamed, content].concat());
         let content = match fields.text("__type") {
             "Entities" => Content::Objects(layer.list("entityInstances").map(entity).collect::<Read<_>>()?),
             kind => Content::Tiles(self.tiles(layer, kind == "IntGrid")?),
@@ -240,12 +228,20 @@ fn placed_tile(tile: Part<'_>, first_gid: u32) -> Read<Overlay> {
 fn entity(entity: Part<'_>) -> Read<Object> {
     let ([x, y], pivot) = (entity.pair("px")?, entity.pair("__pivot")?);
     let (width, height): (u32, u32) = (entity.whole("width")?, entity.whole("height")?);
-    let plain = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
-    let leading = json!({
-        "id": entity.value("iid"), "name": "", "class": entity.value("__identifier"), "shape": "rectangle",
-        "x": plain(x - pivot[0] * f64::from(width)), "y": plain(y - pivot[1] * f64::from(height)),
-        "width": width, "height": height, "rotation": 0, "visible": true, "pivot": entity.value("__pivot"),
-    });
-    let fields = entity.fields_with_properties(leading, &["iid", "__identifier", "__pivot", "width", "height"]);
-    Ok(Object { at: entity.at(), fields, gid: None })
+    let plain =
+        |number: f64| Number::from_f64(number).filter(|_| number.fract() != 0.0).unwrap_or((number as i64).into());
+    let used = ["iid", "__identifier", "__pivot", "width", "height"];
+    Ok(Object {
+        at: entity.at(),
+        id: Some(entity.value("iid")),
+        name: String::new(),
+        class: entity.node.get("__identifier").and_then(Node::as_str).unwrap_or_default().to_owned(),
+        shape: "rectangle",
+        position: [x - pivot[0] * f64::from(width), y - pivot[1] * f64::from(height)].map(plain),
+        size: [width, height].map(Number::from),
+        rotation: 0.into(),
+        is_visible: true,
+        gid: None,
+        fields: entity.fields_with_properties(json!({"pivot": entity.value("__pivot")}), &used),
+    })
 }

@@ -10,23 +10,14 @@ mod plain;
 mod reading;
 mod tiled;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
-
-use self::content::Mapping;
+pub use self::content::Mapping;
+use self::reading::Read;
 use super::layout::Document;
-use super::plan::has_extension;
-use crate::diagnostics::{Diagnostic, Source};
-
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(id = "maps")]
-pub struct Args {
-    /// Turn Tiled and LDtk maps into pack content, with this mapping from tiles to terrain
-    #[arg(long, value_name = "FILE")]
-    pub terrain: Option<PathBuf>,
-}
+use crate::diagnostics::Source;
+use crate::paths::has_extension;
 
 /// Whether this is a Tiled map or an LDtk project.
 pub fn is_map(source: &Source) -> bool {
@@ -46,20 +37,11 @@ pub fn is_companion(path: &Path) -> bool {
     has_extension(path, &["tsx", "tsj", "tx", "tj", "ldtkl"])
 }
 
-pub struct Converter {
-    mapping: Option<Mapping>,
-}
-
-impl Converter {
-    pub fn new(args: &Args) -> Result<Self> {
-        Ok(Self { mapping: args.terrain.as_deref().map(Mapping::read).transpose()? })
-    }
-
-    pub fn convert(&self, source: &Arc<Source>) -> Result<Document<'static>, Vec<Diagnostic>> {
-        let project = if is_ldtk(source) { ldtk::read(source) } else { tiled::read(source) }?;
-        match &self.mapping {
-            Some(mapping) => content::write(&project, mapping).map(|content| Document::from_json(&content)),
-            None => Ok(plain::write(&project)),
-        }
+/// The map as pack content if there is a mapping, and else in the plain form.
+pub fn convert(source: &Arc<Source>, mapping: Option<&Mapping>) -> Read<Document<'static>> {
+    let project = if is_ldtk(source) { ldtk::read(source) } else { tiled::read(source) }?;
+    match mapping {
+        Some(mapping) => content::write(&project, mapping).map(|content| Document::from_json(&content)),
+        None => Ok(plain::write(&project)),
     }
 }

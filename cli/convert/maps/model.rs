@@ -1,7 +1,8 @@
 //! What both editors' files hold. Only what needs working on has a type; the rest rides along as [`Fields`], under
 //! the names that the plain form gives it.
 
-use serde_json::Value;
+use rustc_hash::FxHashMap;
+use serde_json::{Number, Value};
 
 use crate::diagnostics::Location;
 
@@ -17,6 +18,8 @@ pub struct Project {
 pub struct Tileset {
     pub first_gid: u32,
     pub fields: Fields,
+    /// Where each tile's id is in the field `tiles`.
+    entries: FxHashMap<u64, usize>,
 }
 
 pub struct Map {
@@ -65,10 +68,19 @@ pub struct Overlay {
     pub opacity: f64,
 }
 
+/// A map may hold many thousands, so what they all have is not kept as [`Fields`].
 pub struct Object {
     pub at: Location,
-    pub fields: Fields,
+    pub id: Option<Value>,
+    pub name: String,
+    pub class: String,
+    pub shape: &'static str,
+    pub position: [Number; 2],
+    pub size: [Number; 2],
+    pub rotation: Number,
+    pub is_visible: bool,
     pub gid: Option<Gid>,
+    pub fields: Fields,
 }
 
 /// A tile's number among all the tilesets, with its flips in the top four bits. 0 is no tile.
@@ -100,9 +112,15 @@ impl Project {
 }
 
 impl Tileset {
+    pub fn new(first_gid: u32, fields: Fields) -> Self {
+        let tiles = fields.list("tiles").iter().enumerate().rev();
+        let entries = tiles.filter_map(|(index, tile)| Some((tile["id"].as_u64()?, index))).collect();
+        Self { first_gid, fields, entries }
+    }
+
     /// What the tileset says of one of its tiles.
     pub fn entry(&self, id: u32) -> Option<&Fields> {
-        self.fields.list("tiles").iter().find(|tile| tile["id"] == id)?.as_object()
+        self.fields.list("tiles")[*self.entries.get(&id.into())?].as_object()
     }
 }
 

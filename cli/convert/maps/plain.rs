@@ -32,8 +32,9 @@ pub fn write(project: &Project) -> Document<'static> {
 
 /// An object, for where it is kept among other fields.
 pub fn object(object: &Object) -> Value {
-    let tile = Writer { is_hex: false }.tile(object.gid);
-    object.fields.clone().into_iter().chain(tile).collect::<Fields>().into()
+    let mut fields = Fields::new();
+    Writer { is_hex: false }.object(object, |key, value| drop(fields.insert(key.into(), value.clone())));
+    fields.into()
 }
 
 fn members(out: &mut Assembler, fields: &Fields) {
@@ -62,7 +63,9 @@ impl Writer {
         match &layer.content {
             Content::Tiles(tiles) => self.tiles(out, tiles),
             Content::Objects(objects) => {
-                out.key("objects").list(objects, |out, object| self.with_tile(out, &object.fields, object.gid));
+                out.key("objects").list(objects, |out, object| {
+                    out.object(|out| self.object(object, |key, value| out.key(key).json(value)));
+                });
             }
             Content::Group(layers) => self.layers(out, layers),
             Content::Image => {}
@@ -74,10 +77,8 @@ impl Writer {
         if tiles.is_chunked {
             out.key("chunks").list(&tiles.grids, |out, grid| {
                 out.object(|out| {
-                    members(
-                        out,
-                        &fields(json!({"x": grid.x, "y": grid.y, "width": grid.width, "height": grid.height})),
-                    );
+                    let Grid { x, y, width, height, .. } = grid;
+                    members(out, &fields(json!({"x": x, "y": y, "width": width, "height": height})));
                     self.gids(out, grid);
                 });
             });
@@ -93,7 +94,10 @@ impl Writer {
         if !tiles.overlays.is_empty() {
             out.key("overlays").list(&tiles.overlays, |out, overlay| {
                 let [x, y] = overlay.pixel;
-                self.with_tile(out, &fields(json!({"x": x, "y": y, "opacity": overlay.opacity})), Some(overlay.gid));
+                out.object(|out| {
+                    members(out, &fields(json!({"x": x, "y": y, "opacity": overlay.opacity})));
+                    self.tile(overlay.gid, |key, value| out.key(key).json(value));
+                });
             });
         }
     }
@@ -116,16 +120,28 @@ impl Writer {
         });
     }
 
-    fn with_tile(self, out: &mut Assembler, fields: &Fields, gid: Option<Gid>) {
-        out.object(|out| {
-            members(out, fields);
-            self.tile(gid).for_each(|(key, value)| out.key(&key).json(&value));
-        });
+    /// Gives `put` each member of an object.
+    fn object(self, object: &Object, mut put: impl FnMut(&str, &Value)) {
+        let Object { position: [x, y], size: [width, height], rotation, .. } = object;
+        object.id.iter().for_each(|id| put("id", id));
+        for (key, text) in [("name", &*object.name), ("class", &object.class), ("shape", object.shape)] {
+            put(key, &text.into());
+        }
+        for (key, number) in [("x", x), ("y", y), ("width", width), ("height", height), ("rotation", rotation)] {
+            put(key, &number.clone().into());
+        }
+        put("visible", &object.is_visible.into());
+        object.fields.iter().for_each(|(key, value)| put(key, value));
+        if let Some(gid) = object.gid {
+            self.tile(gid, put);
+        }
     }
 
-    fn tile(self, gid: Option<Gid>) -> impl Iterator<Item = (String, Value)> {
-        let flip = gid.filter(|gid| gid.flips() != 0).map(|gid| ("flip".into(), self.letters(gid).into()));
-        gid.map(|gid| ("gid".into(), gid.number().into())).into_iter().chain(flip)
+    fn tile(self, gid: Gid, mut put: impl FnMut(&str, &Value)) {
+        put("gid", &gid.number().into());
+        if gid.flips() != 0 {
+            put("flip", &self.letters(gid).into());
+        }
     }
 
     /// A letter for each flip. Hex maps use the diagonal's bit for a turn of 60 degrees.

@@ -12,6 +12,7 @@ use tiltyard_sim::load::json::Node;
 
 use super::{Finding, Problem};
 use crate::diagnostics::{Diagnostic, Source};
+use crate::table::counted;
 
 /// The most choices that a message lists, and the most characters of a value that it quotes.
 const LISTED: usize = 12;
@@ -103,7 +104,7 @@ pub fn bad_key<'a>(key: &'a str, value: Node<'a>, cause: &ValidationError<'_>) -
 
 fn rule_words(error: &ValidationError<'_>, found: &str, size: usize) -> String {
     let must_have =
-        |bound: &str, limit: u64, noun: &str| format!("must have {bound} {}, not {size}", count(limit, noun));
+        |bound: &str, limit: u64, noun: &str| format!("must have {bound} {}, not {size}", counted(limit, noun));
     match error.kind() {
         Kind::Minimum { limit } => format!("must be at least {limit}, not {found}"),
         Kind::Maximum { limit } => format!("must be at most {limit}, not {found}"),
@@ -121,10 +122,10 @@ fn rule_words(error: &ValidationError<'_>, found: &str, size: usize) -> String {
         Kind::MinProperties { limit } => must_have("at least", *limit, "key"),
         Kind::MaxProperties { limit } => must_have("at most", *limit, "key"),
         Kind::Contains => "must have an item that fits the schema's `contains`".into(),
-        Kind::MinContains { limit } => format!("must have at least {} to fit `contains`", count(*limit, "item")),
-        Kind::MaxContains { limit } => format!("must have at most {} to fit `contains`", count(*limit, "item")),
+        Kind::MinContains { limit } => format!("must have at least {} to fit `contains`", counted(*limit, "item")),
+        Kind::MaxContains { limit } => format!("must have at most {} to fit `contains`", counted(*limit, "item")),
         Kind::UnevaluatedItems { unexpected } => {
-            format!("has {} that the schema has no place for", count(unexpected.len() as u64, "item"))
+            format!("has {} that the schema has no place for", counted(unexpected.len() as u64, "item"))
         }
         Kind::Pattern { pattern } => format!("must match the pattern `{pattern}`"),
         Kind::BacktrackLimitExceeded { .. } => "takes too long to match against the schema's pattern".into(),
@@ -154,10 +155,6 @@ fn name(path: &ContentPath) -> String {
         [Step::Index(index)] => format!("item {index}"),
         _ => format!("`{path}`"),
     }
-}
-
-fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn quoted(text: &str) -> String {

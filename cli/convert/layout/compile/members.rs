@@ -124,15 +124,15 @@ impl Compiler<'_> {
         let mut conditions = Vec::new();
         for (name, wanted) in rule.iter().flat_map(|rule| rule.when.iter().flatten()) {
             let path = path.key("when").key(name);
-            let any_of =
-                wanted.as_array().map_or(std::slice::from_ref(wanted), Vec::as_slice).iter().map(|value| match value {
-                    Value::String(text) => Ok(text.clone()),
-                    Value::Null => Ok(String::new()),
-                    Value::Bool(_) | Value::Number(_) => Ok(value.to_string()),
-                    _ => Err(fault(&path, "`when` compares a field with a single value, or with a list of them")),
-                });
-            conditions
-                .push(Condition { any_of: any_of.collect::<Compiled<_>>()?, variable: self.variable(name, &path) });
+            let as_text = |value: &Value| match value {
+                Value::String(text) => Ok(text.clone()),
+                Value::Null => Ok(String::new()),
+                Value::Bool(_) | Value::Number(_) => Ok(value.to_string()),
+                _ => Err(fault(&path, "`when` compares a field with a single value, or with a list of them")),
+            };
+            let values = wanted.as_array().map_or(std::slice::from_ref(wanted), Vec::as_slice);
+            let any_of = values.iter().map(as_text).collect::<Compiled<_>>()?;
+            conditions.push(Condition { any_of, variable: self.variable(name, &path) });
         }
         Ok(conditions)
     }
@@ -148,11 +148,8 @@ impl Compiler<'_> {
         let listed = rule.keys.as_ref().or(rule.columns.as_ref());
         let label = if rule.header == Some(false) { Label::Name } else { Label::Word };
         let known = listed.map_or(Ok(Vec::new()), |listed| self.members(listed, label, &path.key(option)))?;
-        let steps = match rule.other.unwrap_or(if listed.is_none() || rule.each.is_some() {
-            Other::Keep
-        } else {
-            Other::Error
-        }) {
+        let usual = if listed.is_none() || rule.each.is_some() { Other::Keep } else { Other::Error };
+        let steps = match rule.other.unwrap_or(usual) {
             Other::Error => None,
             Other::Keep => Some(vec![Step::Found]),
             Other::Extra => Some(vec![Step::Key(self.key("extra")), Step::Found]),

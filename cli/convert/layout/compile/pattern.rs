@@ -73,7 +73,8 @@ impl Compiler<'_> {
     }
 
     fn keeps_edge(&self, token: Option<&Token>) -> bool {
-        matches!(token, Some(Token::Hole { member, end }) if matches!(end, HoleEnd::Width(_)) || self.is(member, Scalar::Raw))
+        let Some(Token::Hole { member, end }) = token else { return false };
+        matches!(end, HoleEnd::Width(_)) || self.is(member, Scalar::Raw)
     }
 
     /// Says where a hole ends when another follows at once.

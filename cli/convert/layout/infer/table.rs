@@ -87,7 +87,8 @@ impl<'t> Candidate<'t> {
         match self.unlike_header(first) {
             Some(cell) => {
                 let why = format!("this table seems to have no header, since its first row holds {}", excerpt(cell));
-                let help = "add a header, or give a layout with `table`, and with \"header\": false and `columns` if it has none";
+                let help = "add a header, or give a layout with `table`, \
+                            and with \"header\": false and `columns` if it has none";
                 Err(sample.unclear(cell, why, help))
             }
             None => self.check_rival_headers(sample),

@@ -51,10 +51,9 @@ pub struct Checkpoint {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(program: &'a Program, source: &'a str, file_name: &'a str) -> Self {
+    pub fn new(program: &'a Program, tape: Tape<'a>, file_name: &'a str) -> Self {
         Self {
-            // Untouched pages cost nothing, where growing would copy.
-            tape: Tape { source, bytes: Vec::with_capacity(source.len() + source.len() / 8) },
+            tape,
             keys: program.keys.iter().map(|key| Cow::Borrowed(key.as_str())).collect(),
             file_name,
             columns: vec![Column::default(); program.columns],

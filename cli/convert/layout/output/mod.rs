@@ -3,6 +3,7 @@
 mod assembler;
 mod builder;
 mod document;
+mod printer;
 mod regroup;
 mod tape;
 

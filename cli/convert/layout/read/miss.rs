@@ -203,17 +203,15 @@ impl<'a> Expected<'a> {
 
     /// The words that the text may have meant.
     fn words(self) -> Vec<&'a str> {
-        match self {
+        let mut words = match self {
             Self::Node(Node::Map { words, .. }) => words.names().collect(),
-            Self::Pattern(pattern, token) => match pattern.tokens.get(token) {
-                Some(Token::Word(word)) => vec![word.trim_end_matches(|letter: char| letter.is_ascii_punctuation())],
-                _ => Vec::new(),
-            },
+            Self::Pattern(pattern, token) if let Some(Token::Word(word)) = pattern.tokens.get(token) => {
+                vec![word.trim_end_matches(|letter: char| letter.is_ascii_punctuation())]
+            }
             Self::Opening(key) => vec![key],
             _ => Vec::new(),
-        }
-        .into_iter()
-        .filter(|word| word.len() > 2)
-        .collect()
+        };
+        words.retain(|word| word.len() > 2);
+        words
     }
 }

@@ -3,11 +3,13 @@
 //! A piece that does not fit leaves a [`miss`], and if the text cannot be read at all, the furthest miss is the
 //! error. Tables, grids and records know where their next line starts, so they report a bad value and carry on.
 
+mod doubts;
 mod grid;
 mod keyed;
 mod lines;
 mod members;
 mod miss;
+mod parts;
 mod pattern;
 mod repeat;
 mod table;
@@ -17,7 +19,7 @@ use self::lines::Lines;
 use self::miss::{Expected, Miss};
 use super::cells::Cell;
 use super::limits::{self, MAX_DEPTH, MAX_MISTAKES};
-use super::output::{self, Builder, Document, Key};
+use super::output::{self, Builder, Document, Key, Tape};
 use super::program::{Node, NodeId, Program};
 use super::scalar::Scalar;
 use super::{Mistake, span_in};
@@ -85,24 +87,7 @@ impl Program {
         file_name: &'a str,
         with_places: bool,
     ) -> Result<Document<'a>, Vec<Mistake>> {
-        let lines = Lines::new(self, text);
-        let mut reader = Reader {
-            program: self,
-            boundary: lines.position,
-            lines,
-            out: Builder::new(self, text, file_name),
-            miss: Miss::default(),
-            mistakes: Vec::new(),
-            halted: None,
-            variables: vec![String::new(); self.variables.len()],
-            found: 0,
-            anchor: 0,
-            decimal_comma: false,
-            digits: Vec::new(),
-            with_places,
-            depth: 0,
-            steps: limits::steps(text.len(), self.nodes.len()),
-        };
+        let mut reader = Reader { with_places, ..Reader::new(self, text, file_name, text.len()) };
         let whole = reader.read(self.root, Input::Lines, Mode::Value).and_then(|()| match reader.lines.peek() {
             Some(line) => reader.missed(line.text.trim_ascii(), Expected::EndOfFile),
             None => Ok(()),
@@ -117,6 +102,29 @@ impl Program {
 }
 
 impl<'a> Reader<'a> {
+    /// A reader with the room and the steps for so many `bytes` of the text.
+    fn new(program: &'a Program, text: &'a str, file_name: &'a str, bytes: usize) -> Self {
+        let lines = Lines::new(program, text);
+        Self {
+            program,
+            boundary: lines.position,
+            lines,
+            // Untouched pages cost nothing, where growing would copy.
+            out: Builder::new(program, Tape { source: text, bytes: Vec::with_capacity(bytes + bytes / 8) }, file_name),
+            miss: Miss::default(),
+            mistakes: Vec::new(),
+            halted: None,
+            variables: vec![String::new(); program.variables.len()],
+            found: 0,
+            anchor: 0,
+            decimal_comma: false,
+            digits: Vec::new(),
+            with_places: false,
+            depth: 0,
+            steps: limits::steps(bytes, program.nodes.len()),
+        }
+    }
+
     #[inline]
     fn read(&mut self, id: NodeId, input: Input<'_>, mode: Mode) -> Fit {
         let node = &self.program.nodes[id];

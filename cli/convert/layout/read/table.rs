@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use tiltyard_sim::fault::closest;
 
+use super::doubts::Doubts;
 use super::keyed::Target;
 use super::lines::Line;
 use super::miss::Expected;
 use super::{Fit, Input, Mode, Reader};
 use crate::convert::layout::cells::{Cell, Cells, Separator};
 use crate::convert::layout::program::{Member, Table};
-use crate::convert::layout::scalar::Marks;
 use crate::convert::layout::{Mistake, excerpt};
 
 /// What each cell of a row is for.
@@ -19,81 +19,66 @@ struct Plan<'a> {
     columns: Vec<Option<Target<'a>>>,
     /// How many cells a row must have.
     needed: usize,
+    /// How many the header has, trailing separators included.
+    usual: usize,
     /// Optional columns that the header lacks.
     missing: Vec<&'a Member>,
-}
-
-/// Watches for a row that ends in a separator because its cells have shifted into an empty last column.
-#[derive(Default)]
-struct Endings {
-    /// The cells in the header, or in the layout, trailing separators included.
-    usual: usize,
-    last_column_empty: bool,
-    longer: Option<Range<usize>>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn table(&mut self, table: &'a Table, mode: Mode) -> Fit {
         let outside = self.decimal_comma;
-        let fit = self.rows(table, mode);
+        let doubts = self.rows(table, mode, 0..usize::MAX);
         self.decimal_comma = outside;
-        fit
+        doubts?.mistakes(table, self.lines.source).for_each(|mistake| self.report(mistake));
+        Ok(())
     }
 
-    fn rows(&mut self, table: &'a Table, mode: Mode) -> Fit {
+    /// Reads the header, and then the rows that start within these bytes of the text.
+    pub(super) fn rows(&mut self, table: &'a Table, mode: Mode, window: Range<usize>) -> Fit<Doubts<'a>> {
         let several = table.columns.known.entries.len() != 1 || table.header && table.columns.other.is_some();
         let separator = self.saved_separator(&table.split.separator, several);
         self.decimal_comma = table.decimal_comma.unwrap_or(separator == Separator::Byte(b';'));
         let mut run = self.begin_run(&table.extent, "row")?;
-        let mut cells = Vec::new();
+        let (mut cells, mut doubts) = (Vec::new(), Doubts::default());
         let plan = if table.header { self.header(table, &separator, &mut cells)? } else { Plan::in_order(table) };
-        let mut endings = Endings { usual: cells.len().max(plan.columns.len()), ..Endings::default() };
-        let mut marks = Marks::default();
         let collection = self.begin_collection(&table.collect, mode);
+        self.lines.position = self.lines.position.max(window.start);
         loop {
-            let next = self.lines.peek();
+            let next = self.lines.peek().filter(|line| line.start < window.end);
             let Some(line) = self.within(&mut run, next) else { break };
             self.forget_misses();
             self.cut(line, &separator, table.split.quotes, &mut cells)?;
             let Some(last) = cells.iter().rposition(|cell| !cell.is_blank()) else { continue };
             run.found += 1;
             if last >= plan.columns.len() || cells.len() < plan.needed {
-                let counted =
-                    cells.iter().copied().take(if last >= plan.columns.len() { last + 1 } else { cells.len() });
-                self.recovering(|reader| reader.miscount(counted, plan.columns.len(), line.text))?;
+                let counted = &cells[..if last >= plan.columns.len() { last + 1 } else { cells.len() }];
+                self.recovering(|reader| reader.miscount(counted.iter().copied(), plan.columns.len(), line.text))?;
                 continue;
             }
-            if last + 1 < plan.columns.len() {
-                endings.last_column_empty |= cells.len() == endings.usual;
-            } else if cells.len() > endings.usual {
-                endings.longer.get_or_insert(self.span(cells[last].text));
-            }
-            if self.decimal_comma {
-                let numeric =
-                    |target: &Target| target.member().is_none_or(|member| self.program.may_be_number(member.piece));
-                plan.columns
-                    .iter()
-                    .zip(&cells)
-                    .filter(|(target, _)| target.iter().any(numeric))
-                    .for_each(|(_, cell)| marks.see(cell.text));
-            }
+            self.note_doubts(&plan, &cells, last, &mut doubts);
             let start = self.out.tape.end();
             self.table_row(&plan, &cells, line)?;
             self.collect_item(&collection, start, line);
         }
-        if let Some(span) = endings.longer.filter(|_| endings.last_column_empty) {
-            let message = "this row has a separator too many, so its cells may have shifted into the last column";
-            let help = "quote the cell that holds a separator, or remove the one at the end of the row".to_owned();
-            self.report(Mistake::new("wrong-cell-count", span, message).help(help));
-        }
-        if let Some(cell) = marks.doubtful(table.decimal_comma.is_some()) {
-            let message = format!("the mark in {} either starts a fraction or groups thousands", excerpt(cell));
-            let help = "save the table without thousands separators; if points start fractions, give a layout with \"decimal_comma\": false";
-            self.report(Mistake::new("unclear-shape", self.span(cell), message).help(help.to_owned()));
-        }
         self.end_run(&run)?;
         self.end_collection(collection);
-        Ok(())
+        Ok(doubts)
+    }
+
+    /// `last` is the row's last cell that is not blank.
+    #[inline]
+    fn note_doubts(&self, plan: &Plan, cells: &[Cell<'a>], last: usize, doubts: &mut Doubts<'a>) {
+        if last + 1 < plan.columns.len() {
+            doubts.has_empty_end |= cells.len() == plan.usual;
+        } else if cells.len() > plan.usual {
+            doubts.overlong.get_or_insert(cells[last].text);
+        }
+        if self.decimal_comma {
+            let numeric = |target: Target| target.member().is_none_or(|own| self.program.may_be_number(own.piece));
+            let numbers = plan.columns.iter().zip(cells).filter(|(target, _)| target.is_some_and(numeric));
+            numbers.for_each(|(_, cell)| doubts.see_number(cell.text));
+        }
     }
 
     /// The layout's separator, or the one that a spreadsheet has since saved the rows with. Only rows known to have
@@ -166,7 +151,7 @@ impl<'a> Reader<'a> {
             let mistake = Mistake::new("missing-field", whole.clone(), format!("the header has no `{}`", column.label));
             self.report(mistake.help(near.map(|name| format!("is it `{name}`?"))));
         }
-        Ok(Plan::new(columns, missing))
+        Ok(Plan { usual: cells.len(), ..Plan::new(columns, missing) })
     }
 
     #[inline]
@@ -195,7 +180,12 @@ impl<'a> Plan<'a> {
     fn new(columns: Vec<Option<Target<'a>>>, missing: Vec<&'a Member>) -> Self {
         let needed =
             |target: &Option<Target>| target.is_some_and(|target| !target.member().is_some_and(|m| m.optional));
-        Self { needed: columns.iter().rposition(needed).map_or(0, |last| last + 1), columns, missing }
+        Self {
+            needed: columns.iter().rposition(needed).map_or(0, |last| last + 1),
+            usual: columns.len(),
+            columns,
+            missing,
+        }
     }
 
     fn in_order(table: &'a Table) -> Self {

@@ -1,8 +1,8 @@
 //! Where a map's cells lie, in the editor's pixels and in the pack's tiles.
 
-use serde_json::json;
+use serde_json::Value;
 
-use crate::convert::maps::model::{Fields, FieldsExt, Map, fields};
+use crate::convert::maps::model::{FieldsExt, Map};
 use crate::convert::maps::reading::{CellBudget, Read, fault};
 
 pub type Tile = [i64; 2];
@@ -54,9 +54,9 @@ impl Board {
     }
 
     /// What a game needs to line the pack's map up with the editor's.
-    pub fn notes(&self) -> Fields {
+    pub fn notes(&self) -> [(&'static str, Value); 2] {
         let grid = self.hexes.as_ref().map(|hexes| ["hex", "hex_rows"][hexes.axis]);
-        fields(json!({"grid": grid, "origin": (self.origin != [0, 0]).then_some(self.origin)}))
+        [("grid", grid.into()), ("origin", (self.origin != [0, 0]).then_some(self.origin).into())]
     }
 
     pub fn tile_of(&self, cell: Tile) -> Tile {

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use indexmap::IndexMap;
 use serde_json::json;
+use tiltyard_sim::fault::ContentPath;
 use tiltyard_sim::load::json::Node;
 
 use crate::convert::maps::model::{Fields, fields};
@@ -55,7 +56,7 @@ impl Mapping {
             (_, faults) => return Err(refuse(&faults[0])),
         };
         let root = tree.root();
-        if let Some(fault) = schema()?.faults(&root.value()).first() {
+        if let Some(fault) = schema()?.faults(root.value().to_string(), &ContentPath::default()).first() {
             let help = fault.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
             bail!("{}: {}{help}", Spans::new(&source).locate(&fault.path.0, &fault.part), fault.message);
         }

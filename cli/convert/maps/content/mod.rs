@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 pub use self::mapping::Mapping;
-use super::model::{Content, Fields, FieldsExt, Layer, Project, fields};
+use super::model::{Content, Fields, FieldsExt, Layer, Project};
 use super::reading::Read;
 use crate::diagnostics;
 
@@ -29,10 +29,10 @@ pub fn write(project: &Project, mapping: &Mapping) -> Read<Value> {
             }
         };
         let id = ids.claim(map.fields.text("name"), "map");
-        let mut extra = fields(json!({"properties": map.fields.get("properties"), "objects": objects.others}));
-        extra.extend(board.notes());
-        let definition = json!({"rows": rows, "regions": objects.regions, "extra": without_blanks(extra)});
-        maps.insert(id.clone(), without_blanks(fields(definition)).into());
+        let properties = map.fields.get("properties").cloned().into();
+        let extra = [("properties", properties), ("objects", objects.others.into())].into_iter().chain(board.notes());
+        let definition = [("rows", rows.into()), ("regions", objects.regions.into()), ("extra", without_blanks(extra))];
+        maps.insert(id.clone(), without_blanks(definition));
         if !objects.units.is_empty() {
             encounters.insert(id.clone(), json!({"map": id, "units": objects.units}));
         }
@@ -41,12 +41,17 @@ pub fn write(project: &Project, mapping: &Mapping) -> Read<Value> {
         diagnostics::sort(&mut faults);
         return Err(faults);
     }
-    Ok(without_blanks(fields(json!({"maps": maps, "encounters": encounters}))).into())
+    Ok(without_blanks([("maps", maps.into()), ("encounters", encounters.into())]))
 }
 
-fn without_blanks(mut fields: Fields) -> Fields {
-    fields.retain(|_, value| ![json!(null), json!([]), json!({})].contains(value));
-    fields
+/// An object of those members that hold something.
+fn without_blanks(members: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Value {
+    let is_blank = |value: &Value| match value {
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => value.is_null(),
+    };
+    members.into_iter().filter(|(_, value)| !is_blank(value)).collect()
 }
 
 /// What a layer has from itself and from the groups around it.

@@ -1,6 +1,6 @@
 //! Sorts a map's objects into regions, placed units, and the rest.
 
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 
 use super::board::{Board, Point};
 use super::mapping::Mapping;
@@ -32,7 +32,7 @@ pub fn sort(project: &Project, layers: &Layers<'_>, board: &Board, mapping: &Map
         let Content::Objects(objects) = &layer.content else { continue };
         for object in objects {
             let placed = Placed::new(project, object, leaf.offset, board);
-            let mut keys = [placed.class(), object.fields.text("name")].into_iter().chain(leaf.names.iter().copied());
+            let mut keys = [placed.class(), &object.name].into_iter().chain(leaf.names.iter().copied());
             let key = keys.find(|&key| mapping.units.contains_key(key) || mapping.regions.iter().any(|own| own == key));
             let added = match key.map(|key| mapping.units.get(key)) {
                 Some(Some(defaults)) => placed.unit(defaults, &mut unit_ids).map(|unit| sorted.units.push(unit)),
@@ -65,48 +65,33 @@ struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     fn new(project: &'a Project, object: &'a Object, offset: Point, board: &'a Board) -> Self {
-        let number = |key| object.fields.number(key);
         let tile = object.gid.and_then(|gid| project.tile(gid));
-        let alignment = tile.map_or([0.0; 2], |(tileset, _)| {
-            let name = match tileset.fields.text("objectalignment") {
-                "" | "unspecified" => "bottomleft",
-                name => name,
-            };
-            let along = |first, last| {
-                if name.contains(first) {
-                    0.0
-                } else if name.contains(last) {
-                    1.0
-                } else {
-                    0.5
-                }
-            };
-            [along("left", "right"), along("top", "bottom")]
-        });
+        let alignment = tile.map_or([0.0; 2], |(tileset, _)| alignment(tileset.fields.text("objectalignment")));
+        let ([x, y], size) = (object.position.each_ref().map(real), object.size.each_ref().map(real));
         // On an isometric map a tile object stands upright on the near corner of its cell, and offsets only shift art.
         let (offset, alignment, size) = match (board.is_isometric, tile) {
             (true, Some(_)) => ([0.0; 2], [1.0; 2], board.cell),
-            (true, None) => ([0.0; 2], alignment, [number("width"), number("height")]),
-            (false, _) => (offset, alignment, [number("width"), number("height")]),
+            (true, None) => ([0.0; 2], alignment, size),
+            (false, _) => (offset, alignment, size),
         };
-        let position = [number("x") + offset[0], number("y") + offset[1]];
+        let position = [x + offset[0], y + offset[1]];
         Self { object, board, tile: tile.and_then(|(tileset, id)| tileset.entry(id)), position, alignment, size }
     }
 
     fn class(&self) -> &'a str {
-        let own = Some(self.object.fields.text("class")).filter(|class| !class.is_empty());
+        let own = Some(self.object.class.as_str()).filter(|class| !class.is_empty());
         own.or(self.tile.map(|tile| tile.text("class"))).unwrap_or_default()
     }
 
     /// Its name, if that says more than the id made from it.
     fn title(&self) -> Option<&'a str> {
-        Some(self.object.fields.text("name")).filter(|&name| name != slug(name))
+        Some(self.object.name.as_str()).filter(|&name| name != slug(name))
     }
 
     /// Where a point, given from the top left of the object's box, is on the map.
     fn on_map(&self, point: Point) -> Point {
         let [x, y] = [0, 1].map(|axis| point[axis] - self.alignment[axis] * self.size[axis]);
-        let (sin, cos) = self.object.fields.number("rotation").to_radians().sin_cos();
+        let (sin, cos) = real(&self.object.rotation).to_radians().sin_cos();
         [self.position[0] + x * cos - y * sin, self.position[1] + x * sin + y * cos]
     }
 
@@ -124,7 +109,7 @@ impl<'a> Placed<'a> {
             let (sin, cos) = (step as f64 / ROUND as f64 * std::f64::consts::TAU).sin_cos();
             [(1.0 + cos) * width / 2.0, (1.0 + sin) * height / 2.0]
         };
-        let corners: Vec<_> = match self.object.fields.text("shape") {
+        let corners: Vec<_> = match self.object.shape {
             "polygon" | "polyline" => self.object.fields.list("points").iter().filter_map(point).collect(),
             "ellipse" => (0..ROUND).map(rim).collect(),
             _ => vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]],
@@ -154,7 +139,7 @@ impl<'a> Placed<'a> {
     }
 
     fn unit(&self, defaults: &Fields, ids: &mut Ids) -> Read<Value> {
-        let (name, at) = (self.object.fields.text("name"), self.board.tile_at(self.footing()));
+        let (name, at) = (self.object.name.as_str(), self.board.tile_at(self.footing()));
         if self.board.index(at).is_none() {
             return Err(fault(&self.object.at, "this unit is off the map"));
         }
@@ -164,25 +149,38 @@ impl<'a> Placed<'a> {
         let mut unit = self.with_properties(unit, &PLACEMENT_KEYS);
         if let Some(key) = ["unit", "side"].into_iter().find(|key| unit.text(key).is_empty()) {
             let fault = Diagnostic::error("bad-map", self.object.at.clone(), format!("this unit has no `{key}`"));
-            return Err(vec![
-                fault.help("give it as a property of the object, or under `units` in the mapping".to_owned()),
-            ]);
+            let help = "give it as a property of the object, or under `units` in the mapping";
+            return Err(vec![fault.help(help.to_owned())]);
         }
         let id = ids.claim(Some(unit.text("id")).filter(|id| !id.is_empty()).unwrap_or(name), unit.text("unit"));
         unit.insert("id".into(), id.into());
-        Ok(without_blanks(unit).into())
+        Ok(without_blanks(unit))
     }
 
     fn region(&self, ids: &mut Ids, work: &mut usize) -> Read<Value> {
-        let name = self.object.fields.text("name");
+        let name = self.object.name.as_str();
         let mut region = fields(json!({"id": null, "name": self.title(), "number": null}));
         region.extend(outline::of_shape(self.board, &self.corners(), &self.object.at, work)?);
         let mut region = self.with_properties(region, &REGION_KEYS);
         let fallback = Some(self.class()).filter(|class| !class.is_empty()).unwrap_or("region");
         let id = ids.claim(Some(region.text("id")).filter(|id| !id.is_empty()).unwrap_or(name), fallback);
         region.insert("id".into(), id.into());
-        Ok(without_blanks(region).into())
+        Ok(without_blanks(region))
     }
+}
+
+/// Where in its box a tile object's position is, by the name that Tiled gives that.
+fn alignment(name: &str) -> Point {
+    let name = if matches!(name, "" | "unspecified") { "bottomleft" } else { name };
+    [["left", "right"], ["top", "bottom"]].map(|sides| match sides.map(|side| name.contains(side)) {
+        [true, _] => 0.0,
+        [_, true] => 1.0,
+        _ => 0.5,
+    })
+}
+
+fn real(number: &Number) -> f64 {
+    number.as_f64().unwrap_or_default()
 }
 
 fn point(pair: &Value) -> Option<Point> {

@@ -1,24 +1,47 @@
 //! One part of a Tiled file, under the names of Tiled's JSON format whichever format it came from.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use serde_json::Value;
-use tiltyard_sim::load::json::{Kind, Node};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde_json::{Number, Value};
+use tiltyard_sim::load::json::{Node, Tree};
 
-use super::xml;
+use super::{json, xml};
 use crate::convert::maps::model::{Fields, fields};
 use crate::convert::maps::reading::{self, Read, fault};
 use crate::diagnostics::{Location, Source};
 
-/// The keys whose values are elements in their own right.
-const NESTED: [&str; 8] = ["layers", "tilesets", "objects", "chunks", "tiles", "objectgroup", "object", "tileset"];
+/// As [`Fields`], but cheap to make and to take apart, since every object of a map passes through one.
+pub type Attributes<'a> = IndexMap<Cow<'a, str>, Value, FxBuildHasher>;
 
-pub struct Element {
+/// A map, tileset or template, parsed.
+pub enum File<'a> {
+    Xml(&'a Arc<Source>, roxmltree::Document<'a>),
+    Json(&'a Arc<Source>, Tree<'a>),
+}
+
+/// An element that is still only a place in its file.
+#[derive(Clone, Copy)]
+pub enum Unread<'a> {
+    Xml(&'a Arc<Source>, roxmltree::Node<'a, 'a>),
+    Json(&'a Arc<Source>, Node<'a>),
+}
+
+pub struct Element<'a> {
     pub at: Location,
-    pub fields: Fields,
+    pub fields: Attributes<'a>,
     /// Each with the key that it stands under.
-    pub children: Vec<(&'static str, Element)>,
+    pub children: Vec<(&'static str, Unread<'a>)>,
     pub data: Option<(Location, Data)>,
+}
+
+/// One of the custom properties that any element may have.
+pub struct Property<'a> {
+    pub name: &'a str,
+    pub kind: Option<&'a str>,
+    pub value: Value,
 }
 
 /// A layer's cells, as they are stored.
@@ -36,51 +59,95 @@ impl Data {
     }
 }
 
-impl Element {
-    pub fn new(at: Location) -> Self {
-        Self { at, fields: Fields::new(), children: Vec::new(), data: None }
+impl<'a> File<'a> {
+    pub fn parse(source: &'a Arc<Source>) -> Read<Self> {
+        Ok(match source.text.trim_start().starts_with('<') {
+            true => Self::Xml(source, xml::parse(source)?),
+            false => Self::Json(source, reading::parse_json(source)?),
+        })
     }
 
-    pub fn parse(source: &Arc<Source>) -> Read<Self> {
-        if source.text.trim_start().starts_with('<') {
-            return xml::parse(source);
+    pub fn root(&self) -> Read<Element<'_>> {
+        match self {
+            Self::Xml(source, document) => xml::element(source, document.root_element()),
+            Self::Json(source, tree) => json::element(source, tree.root()),
         }
-        Self::of_json(source, reading::parse_json(source)?.root())
+    }
+}
+
+impl<'a> Unread<'a> {
+    pub fn read(self) -> Read<Element<'a>> {
+        match self {
+            Self::Xml(source, node) => xml::element(source, node),
+            Self::Json(source, node) => json::element(source, node),
+        }
     }
 
-    fn of_json(source: &Arc<Source>, node: Node<'_>) -> Read<Self> {
-        let mut element = Self::new(reading::start_of(source, node));
-        if node.kind() != Kind::Object {
-            return Err(fault(&element.at, "Tiled writes an object here"));
+    pub fn text(self, key: &str) -> Option<&'a str> {
+        match self {
+            Self::Xml(_, node) => node.attribute(key),
+            Self::Json(_, node) => node.get(key)?.as_str(),
         }
-        for (key, value) in node.members() {
-            match (NESTED.into_iter().find(|&nested| nested == key), value.kind()) {
-                // Before Tiled 1.2, `tiles` was an object by id.
-                (Some("tiles"), Kind::Object) | (None, _) if key != "data" => {
-                    element.fields.insert(key.into(), value.value());
-                }
-                (None, _) => {
-                    let text = value.as_str().map(|text| Ok(Data::Base64(text.into())));
-                    let data = text.unwrap_or_else(|| reading::cells(source, value).map(Data::Cells))?;
-                    element.data = Some((source.at(value.key_span()), data));
-                }
-                (Some(key), Kind::List) => {
-                    for item in value.items() {
-                        element.children.push((key, Self::of_json(source, item)?));
-                    }
-                }
-                (Some(key), _) => element.children.push((key, Self::of_json(source, value)?)),
-            }
-        }
-        Ok(element)
+    }
+}
+
+impl<'a> Element<'a> {
+    pub fn new(at: Location, fields: Attributes<'a>) -> Self {
+        Self { at, fields, children: Vec::new(), data: None }
     }
 
-    pub fn take_children(&mut self, key: &str) -> Vec<Self> {
-        self.children.extract_if(.., |(under, _)| *under == key).map(|(_, child)| child).collect()
+    pub fn set(&mut self, key: &'a str, value: impl Into<Value>) {
+        self.fields.insert(key.into(), value.into());
+    }
+
+    /// Keeps the properties as an object, with the types that their values do not show beside it.
+    pub fn set_properties(&mut self, properties: Vec<Property>) {
+        let (mut values, mut types) = (Fields::with_capacity(properties.len()), Fields::new());
+        for Property { name, kind, value } in properties {
+            let hidden_kind = kind.filter(|kind| !["string", "int", "bool"].contains(kind));
+            types.extend(hidden_kind.map(|kind| (name.into(), kind.into())));
+            values.insert(name.into(), value);
+        }
+        self.set("properties", values);
+        if !types.is_empty() {
+            self.set("property_types", types);
+        }
+    }
+
+    pub fn unread_children(&self, key: &str) -> impl Iterator<Item = Unread<'a>> {
+        self.children.iter().filter(move |(under, _)| *under == key).map(|&(_, child)| child)
+    }
+
+    pub fn children(&self, key: &str) -> impl Iterator<Item = Read<Self>> {
+        self.unread_children(key).map(Unread::read)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.fields.get(key)?.as_str()
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Value> {
+        self.fields.swap_remove(key).filter(|value| !value.is_null())
     }
 
     pub fn take_text(&mut self, key: &str) -> Option<String> {
-        self.fields.shift_remove(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        self.take(key).map(|value| if let Value::String(text) = value { text } else { value.to_string() })
+    }
+
+    /// An absent number is 0.
+    pub fn take_number(&mut self, key: &str) -> Read<Number> {
+        match self.take(key) {
+            None => Ok(0.into()),
+            Some(Value::Number(number)) => Ok(number),
+            Some(other) => Err(fault(&self.at, format!("`{key}` must be a number, not {other}"))),
+        }
+    }
+
+    /// Tiled 1.9 calls an object's or a tile's class `class`, and every other version calls it `type`.
+    pub fn rename_type(&mut self) {
+        if let Some(class) = self.take("type") {
+            self.fields.entry("class".into()).or_insert(class);
+        }
     }
 
     /// A whole number that must be present.
@@ -93,34 +160,19 @@ impl Element {
     /// The fields in one order for both formats: those of `leading` first, with its values for defaults unless they
     /// are null, and then the rest by name.
     pub fn into_fields(mut self, leading: Value) -> Read<Fields> {
-        tidy_properties(&mut self.fields);
         let mut ordered = fields(leading);
-        for (key, slot) in &mut ordered {
-            let Some(value) = self.fields.swap_remove(key) else { continue };
-            if slot.is_number() && !value.is_number() {
-                return Err(fault(&self.at, format!("`{key}` must be a number, not {value}")));
+        for (key, slot) in ordered.iter_mut() {
+            if self.fields.contains_key(key.as_str()) {
+                *slot = if slot.is_number() { self.take_number(key)?.into() } else { self.take(key).into() };
             }
-            *slot = value;
         }
         ordered.retain(|_, value| !value.is_null());
-        self.fields.sort_keys();
-        ordered.extend(self.fields);
+        ordered.extend(sorted(self.fields));
         Ok(ordered)
     }
 }
 
-/// Turns Tiled's list of properties into an object, with the types that the values do not show kept beside it.
-pub fn tidy_properties(fields: &mut Fields) {
-    let Some(Value::Array(list)) = fields.get_mut("properties") else { return };
-    let (mut values, mut types) = (Fields::new(), Fields::new());
-    for property in std::mem::take(list) {
-        let name = property["name"].as_str().unwrap_or_default();
-        let kind = property["propertytype"].as_str().or(property["type"].as_str()).unwrap_or("string");
-        if !["string", "int", "bool"].contains(&kind) {
-            types.insert(name.into(), kind.into());
-        }
-        values.insert(name.into(), property["value"].clone());
-    }
-    fields.insert("properties".into(), values.into());
-    fields.extend((!types.is_empty()).then(|| ("property_types".into(), types.into())));
+pub fn sorted(mut attributes: Attributes) -> Fields {
+    attributes.sort_unstable_keys();
+    attributes.into_iter().map(|(key, value)| (key.into_owned(), value)).collect()
 }

@@ -2,26 +2,27 @@
 
 mod cells;
 mod element;
+mod json;
+mod object;
 mod xml;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use self::element::{Element, tidy_properties};
+use self::element::{Attributes, Element, File, Unread};
 use super::model::{Content, Fields, FieldsExt, Gid, Grid, Layer, Map, Object, Project, Tiles, Tileset};
 use super::plain;
 use super::reading::{self, CellBudget, Read, fault};
-use crate::diagnostics::Source;
+use crate::diagnostics::{Location, Source};
 use crate::paths;
 
-/// The shapes that an object marks with a key of that name.
-const SHAPES: [&str; 6] = ["ellipse", "capsule", "point", "polygon", "polyline", "text"];
-
 pub fn read(source: &Arc<Source>) -> Read<Project> {
-    let mut map = Element::parse(source)?;
+    let file = File::parse(source)?;
+    let mut map = file.root()?;
     if let Some(kind) = map.take_text("type").filter(|kind| kind != "map") {
         return Err(fault(&map.at, format!("this is a `{kind}`, not a Tiled map")));
     }
@@ -29,14 +30,15 @@ pub fn read(source: &Arc<Source>) -> Read<Project> {
         map.whole::<u32>(key)?;
     }
     let mut reader = Reader { is_infinite: map.fields.get("infinite") == Some(&true.into()), ..Reader::default() };
-    for tileset in map.take_children("tilesets") {
+    for tileset in map.children("tilesets") {
+        let tileset = tileset?;
         let first_gid = tileset.whole("firstgid")?;
         reader.add_tileset(tileset, first_gid)?;
     }
     reader.tilesets.sort_by_key(|(tileset, _)| tileset.first_gid);
-    let layers = reader.layers(&mut map)?;
+    let layers = reader.layers(&map)?;
 
-    map.fields.shift_remove("compressionlevel");
+    map.take("compressionlevel");
     let (at, name) = (map.at.clone(), source.path.file_stem().unwrap_or_default().to_string_lossy());
     let fields = map.into_fields(json!({
         "name": name, "orientation": "orthogonal", "width": 0, "height": 0, "tilewidth": 0, "tileheight": 0,
@@ -53,63 +55,66 @@ struct Reader {
     /// Each with its file, if it has its own.
     tilesets: Vec<(Tileset, Option<PathBuf>)>,
     /// The fields that each gives an object, by its name in the map.
-    templates: FxHashMap<String, Fields>,
+    templates: FxHashMap<String, Attributes<'static>>,
 }
 
 impl Reader {
-    fn add_tileset(&mut self, mut tileset: Element, first_gid: u32) -> Read<()> {
-        let (name, mut file) = (tileset.fields.text("source").replace('\\', "/"), None);
+    fn add_tileset(&mut self, named: Element, first_gid: u32) -> Read<()> {
+        let name = named.text("source").unwrap_or_default().replace('\\', "/");
         // Names that start with a colon are built into Tiled.
-        if !name.is_empty() && !name.starts_with(':') {
-            let source = reading::companion(&tileset.at, &name)?;
-            tileset = Element::parse(&source)?;
-            tileset.fields.insert("source".into(), name.as_str().into());
-            file = Some(source.path.clone());
-        }
+        let is_external = !name.is_empty() && !name.starts_with(':');
+        let source = is_external.then(|| reading::companion(&named.at, &name)).transpose()?;
+        let file = source.as_ref().map(File::parse).transpose()?;
+        let mut tileset = file.as_ref().map_or(Ok(named), File::root)?;
         if let Some(kind) = tileset.take_text("type").filter(|kind| kind != "tileset") {
             return Err(fault(&tileset.at, format!("this is a `{kind}`, not a tileset")));
         }
-        tileset.fields.shift_remove("firstgid");
-        rebase_image(&mut tileset.fields, &name);
-        let tiles = tileset.take_children("tiles").into_iter().map(|tile| self.tile(tile, &name));
-        let tiles = tiles.collect::<Read<Vec<_>>>()?;
-        tileset.fields.extend((!tiles.is_empty()).then(|| ("tiles".into(), tiles.into())));
+        if is_external {
+            tileset.set("source", name.as_str());
+        }
+        tileset.take("firstgid");
+        rebase_image(&mut tileset, &name);
+        let tiles: Vec<_> = tileset.children("tiles").map(|tile| self.tile(tile?, &name)).collect::<Read<_>>()?;
+        if !tiles.is_empty() {
+            tileset.set("tiles", tiles);
+        }
         let fields = tileset.into_fields(json!({"name": "", "source": null, "margin": 0, "spacing": 0}))?;
-        self.tilesets.push((Tileset { first_gid, fields }, file));
+        self.tilesets.push((Tileset::new(first_gid, fields), source.as_ref().map(|source| source.path.clone())));
         Ok(())
     }
 
     fn tile(&mut self, mut tile: Element, tileset_file: &str) -> Read<Value> {
-        rename_type(&mut tile.fields);
-        rebase_image(&mut tile.fields, tileset_file);
-        for mut shapes in tile.take_children("objectgroup") {
-            shapes.fields.insert("type".into(), "objectgroup".into());
-            let Layer { mut fields, content: Content::Objects(objects), .. } = self.layer(shapes)? else { continue };
-            fields.insert("objects".into(), objects.iter().map(plain::object).collect());
-            tile.fields.insert("objectgroup".into(), fields.into());
+        tile.rename_type();
+        rebase_image(&mut tile, tileset_file);
+        let shapes = tile.children("objectgroup").last();
+        if let Some(mut shapes) = shapes.transpose()? {
+            shapes.set("type", "objectgroup");
+            if let Layer { mut fields, content: Content::Objects(objects), .. } = self.layer(shapes)? {
+                fields.insert("objects".into(), objects.iter().map(plain::object).collect());
+                tile.set("objectgroup", fields);
+            }
         }
         Ok(tile.into_fields(json!({"id": 0, "class": null}))?.into())
     }
 
-    fn layers(&mut self, parent: &mut Element) -> Read<Vec<Layer>> {
-        parent.take_children("layers").into_iter().map(|layer| self.layer(layer)).collect()
+    fn layers(&mut self, parent: &Element) -> Read<Vec<Layer>> {
+        parent.children("layers").map(|layer| self.layer(layer?)).collect()
     }
 
     fn layer(&mut self, mut layer: Element) -> Read<Layer> {
         let content = match layer.take_text("type").as_deref() {
             Some("tilelayer") => Content::Tiles(self.tiles(&mut layer)?),
             Some("objectgroup") => {
-                layer.fields.entry("draworder").or_insert("topdown".into());
-                let objects = layer.take_children("objects").into_iter().map(|object| self.object(object));
-                Content::Objects(objects.collect::<Read<_>>()?)
+                layer.fields.entry("draworder".into()).or_insert("topdown".into());
+                Content::Objects(self.objects(layer.unread_children("objects").collect())?)
             }
-            Some("group") => Content::Group(self.layers(&mut layer)?),
+            Some("group") => Content::Group(self.layers(&layer)?),
             Some("imagelayer") => Content::Image,
             Some(other) => return Err(fault(&layer.at, format!("Tiled has no layer of the type `{other}`"))),
             None => return Err(fault(&layer.at, "this layer has no `type`")),
         };
         // Tiled's JSON writes these though they can no longer be set.
-        layer.fields.retain(|key, value| !(matches!(key.as_str(), "x" | "y") && *value == 0));
+        layer.fields.retain(|key, value| !(matches!(&**key, "x" | "y") && *value == 0));
         let at = layer.at.clone();
         let fields = layer.into_fields(json!({"id": null, "name": "", "visible": true, "opacity": 1}))?;
         Ok(Layer { at, fields, content })
@@ -117,7 +122,7 @@ impl Reader {
 
     fn tiles(&mut self, layer: &mut Element) -> Read<Tiles> {
         let compression = layer.take_text("compression").unwrap_or_default();
-        let chunks = layer.take_children("chunks");
+        let chunks: Vec<_> = layer.children("chunks").collect::<Read<_>>()?;
         let is_chunked = self.is_infinite || !chunks.is_empty();
         let mut grids = Vec::new();
         if !is_chunked {
@@ -130,59 +135,50 @@ impl Reader {
             grids.push(Grid { x, y, ..cells::grid(&mut chunk, &compression, &mut self.budget)? });
         }
         // The grids have their own sizes and places.
-        layer.fields.retain(|key, _| !["encoding", "width", "height", "startx", "starty"].contains(&key.as_str()));
+        layer.fields.retain(|key, _| !["encoding", "width", "height", "startx", "starty"].contains(&&**key));
         Ok(Tiles { grids, is_chunked, ..Tiles::default() })
     }
 
-    fn object(&mut self, mut object: Element) -> Read<Object> {
-        rename_type(&mut object.fields);
-        tidy_properties(&mut object.fields);
-        if object.fields.contains_key("template") {
-            let template = self.template(&object)?;
-            inherit(&mut object.fields, template);
+    fn objects(&mut self, objects: Vec<Unread>) -> Read<Vec<Object>> {
+        // Templates may add tilesets, so they are read first, and in order.
+        for object in &objects {
+            if let Some(name) = object.text("template").filter(|&name| !self.templates.contains_key(name)) {
+                self.add_template(&object.read()?.at, name)?;
+            }
         }
-        let gid = object.fields.contains_key("gid").then(|| object.whole("gid")).transpose()?.map(Gid);
-        let fields = &mut object.fields;
-        let shape = SHAPES.into_iter().find(|&shape| fields.get(shape).is_some_and(|value| *value != false));
-        let outline = ["polygon", "polyline"].into_iter().find_map(|key| fields.shift_remove(key));
-        if let Some(Value::Array(points)) = outline {
-            fields.insert("points".into(), points.iter().map(|point| json!([point["x"], point["y"]])).collect());
-        }
-        fields.retain(|key, _| !["gid", "ellipse", "capsule", "point"].contains(&key.as_str()));
-        let at = object.at.clone();
-        let fields = object.into_fields(json!({
-            "id": null, "name": "", "class": "", "shape": gid.map(|_| "tile").or(shape).unwrap_or("rectangle"),
-            "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0, "visible": true,
-        }))?;
-        Ok(Object { at, fields, gid })
+        let read = |unread: Unread| {
+            let element = unread.read()?;
+            let template = element.text("template").and_then(|name| self.templates.get(name));
+            object::read(element, template)
+        };
+        // Collected straight into a `Result`, the fault would be whichever a thread met first.
+        objects.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn template(&mut self, instance: &Element) -> Read<&Fields> {
-        let name = instance.fields.text("template");
-        if !self.templates.contains_key(name) {
-            // A template may name a tileset, whose tiles may name the template.
-            self.templates.insert(name.into(), Fields::new());
-            let mut template = Element::parse(&reading::companion(&instance.at, name)?)?;
-            let object = template.take_children("object").pop();
-            let mut object = object.ok_or_else(|| fault(&template.at, "this template has no object"))?;
-            if let Some(tileset) = template.take_children("tileset").pop().filter(|_| object.fields.contains_key("gid"))
-            {
-                let gid = Gid(object.whole("gid")?);
-                let id = gid.number().saturating_sub(tileset.whole("firstgid")?);
-                let first_gid = self.first_gid_of(instance, name, &tileset)?;
-                object.fields.insert("gid".into(), (gid.flips() | first_gid.saturating_add(id)).into());
-            }
-            rename_type(&mut object.fields);
-            tidy_properties(&mut object.fields);
-            self.templates.insert(name.into(), object.fields);
+    fn add_template(&mut self, named_at: &Location, name: &str) -> Read<()> {
+        // A template may name a tileset, whose tiles may name the template.
+        self.templates.insert(name.into(), Attributes::default());
+        let source = reading::companion(named_at, name)?;
+        let file = File::parse(&source)?;
+        let template = file.root()?;
+        let object = template.children("object").last();
+        let mut object = object.ok_or_else(|| fault(&template.at, "this template has no object"))??;
+        let tileset = template.children("tileset").last().filter(|_| object.fields.contains_key("gid"));
+        if let Some(tileset) = tileset.transpose()? {
+            let gid = Gid(object.whole("gid")?);
+            let id = gid.number().saturating_sub(tileset.whole("firstgid")?);
+            let first_gid = self.first_gid_of(named_at, beside(name, tileset.text("source").unwrap_or_default()))?;
+            object.set("gid", gid.flips() | first_gid.saturating_add(id));
         }
-        Ok(&self.templates[name])
+        object.rename_type();
+        let fields = object.fields.into_iter().map(|(key, value)| (key.into_owned().into(), value));
+        self.templates.insert(name.into(), fields.collect());
+        Ok(())
     }
 
     /// Where the map numbers the tileset that a template names. One that the map lacks is added.
-    fn first_gid_of(&mut self, instance: &Element, template: &str, tileset: &Element) -> Read<u32> {
-        let name = beside(template, tileset.fields.text("source"));
-        let file = paths::tidy(&instance.at.source.path.with_file_name(&name));
+    fn first_gid_of(&mut self, named_at: &Location, name: String) -> Read<u32> {
+        let file = paths::tidy(&named_at.source.path.with_file_name(&name));
         if let Some((known, _)) = self.tilesets.iter().find(|(_, own)| own.as_ref() == Some(&file)) {
             return Ok(known.first_gid);
         }
@@ -190,35 +186,14 @@ impl Reader {
             let ids = last.fields.list("tiles").iter().filter_map(|tile| tile["id"].as_f64()).map(|id| id + 1.0);
             last.first_gid.saturating_add(ids.fold(last.fields.number("tilecount"), f64::max) as u32)
         });
-        let mut named = Element::new(instance.at.clone());
-        named.fields.insert("source".into(), name.into());
+        let named = Element::new(named_at.clone(), Attributes::from_iter([("source".into(), name.into())]));
         self.add_tileset(named, first_gid).map(|()| first_gid)
     }
 }
 
-/// Tiled 1.9 calls an object's or a tile's class `class`, and every other version calls it `type`.
-fn rename_type(fields: &mut Fields) {
-    if let Some(class) = fields.shift_remove("type") {
-        fields.entry("class").or_insert(class);
-    }
-}
-
-/// Gives an object what it does not override of its template.
-fn inherit(object: &mut Fields, template: &Fields) {
-    let has_shape = SHAPES.iter().any(|&shape| object.contains_key(shape));
-    for (key, value) in template.iter().filter(|(key, _)| !(has_shape && SHAPES.contains(&key.as_str()))) {
-        match (object.entry(key).or_insert_with(|| value.clone()), value) {
-            (Value::Object(own), Value::Object(inherited)) if key.starts_with("propert") => {
-                *own = inherited.clone().into_iter().chain(std::mem::take(own)).collect();
-            }
-            _ => {}
-        }
-    }
-}
-
 /// Makes the path of an image, which starts at its tileset's file, start at the map's.
-fn rebase_image(fields: &mut Fields, tileset_file: &str) {
-    if let Some(Value::String(image)) = fields.get_mut("image").filter(|_| tileset_file.contains('/')) {
+fn rebase_image(element: &mut Element, tileset_file: &str) {
+    if let Some(Value::String(image)) = element.fields.get_mut("image").filter(|_| tileset_file.contains('/')) {
         *image = beside(tileset_file, image);
     }
 }
@@ -226,5 +201,5 @@ fn rebase_image(fields: &mut Fields, tileset_file: &str) {
 /// The path of `name`, given from the folder of `file`.
 fn beside(file: &str, name: &str) -> String {
     let path = paths::tidy(&Path::new(&file.replace('\\', "/")).with_file_name(name.replace('\\', "/")));
-    path.to_string_lossy().replace('\\', "/")
+    paths::with_slashes(&path)
 }

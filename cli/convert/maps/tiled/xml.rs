@@ -5,49 +5,25 @@ use std::sync::Arc;
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Value, json};
 
-use super::element::{Data, Element};
+use super::element::{Attributes, Data, Element, Property, Unread, sorted};
 use crate::convert::maps::limits::MAX_NESTING;
-use crate::convert::maps::model::{Fields, FieldsExt};
 use crate::convert::maps::reading::{Read, fault};
 use crate::diagnostics::{Diagnostic, Location, Source};
 
 /// Attributes that stay text even when they look like numbers.
-const TEXT: [&str; 13] = [
-    "name",
-    "class",
-    "type",
-    "source",
-    "template",
-    "version",
-    "tiledversion",
-    "trans",
-    "color",
-    "fontfamily",
-    "propertytype",
-    "target",
-    "terrain",
-];
+fn is_text(name: &str) -> bool {
+    matches!(name, "name" | "class" | "type" | "propertytype" | "source" | "template" | "target" | "terrain")
+        || matches!(name, "version" | "tiledversion" | "trans" | "color" | "fontfamily")
+}
 
 /// Attributes that are written `0` or `1`.
-const FLAGS: [&str; 15] = [
-    "visible",
-    "infinite",
-    "locked",
-    "repeatx",
-    "repeaty",
-    "wrap",
-    "bold",
-    "italic",
-    "underline",
-    "strikeout",
-    "kerning",
-    "hflip",
-    "vflip",
-    "rotate",
-    "preferuntransformed",
-];
+fn is_flag(name: &str) -> bool {
+    matches!(name, "visible" | "infinite" | "locked" | "repeatx" | "repeaty")
+        || matches!(name, "wrap" | "bold" | "italic" | "underline" | "strikeout" | "kerning")
+        || matches!(name, "hflip" | "vflip" | "rotate" | "preferuntransformed")
+}
 
-pub fn parse(source: &Arc<Source>) -> Read<Element> {
+pub fn parse(source: &Arc<Source>) -> Read<Document<'_>> {
     // Old versions of Tiled name a DTD, which is never fetched.
     let options = ParsingOptions { allow_dtd: !source.text.contains("<!ENTITY"), ..ParsingOptions::default() };
     let document = Document::parse_with_options(&source.text, options).map_err(|error| unreadable(source, &error))?;
@@ -56,9 +32,7 @@ pub fn parse(source: &Arc<Source>) -> Read<Element> {
         let message = format!("elements nest more than {MAX_NESTING} deep");
         return Err(vec![Diagnostic::error("too-deep", tag(source, deep), message)]);
     }
-    let mut element = element(source, root)?;
-    element.fields.insert("type".into(), root.tag_name().name().into());
-    Ok(element)
+    Ok(document)
 }
 
 fn unreadable(source: &Arc<Source>, error: &roxmltree::Error) -> Vec<Diagnostic> {
@@ -81,38 +55,45 @@ fn children<'a, 'input>(node: Node<'a, 'input>) -> impl Iterator<Item = Node<'a,
     node.children().filter(Node::is_element)
 }
 
-fn element(source: &Arc<Source>, node: Node) -> Read<Element> {
-    let mut own = Element { fields: attributes(node), ..Element::new(tag(source, node)) };
+pub fn element<'a>(source: &'a Arc<Source>, node: Node<'a, 'a>) -> Read<Element<'a>> {
+    let (mut own, name) = (Element::new(tag(source, node), attributes(node)), node.tag_name().name());
+    match name {
+        _ if node.parent_element().is_none() => own.set("type", name),
+        "objectgroup" | "imagelayer" | "group" => own.set("type", name),
+        "layer" => own.set("type", "tilelayer"),
+        "chunk" => own.data = Some((own.at.clone(), cells(source, node)?)),
+        _ => {}
+    }
     for child in children(node) {
-        let (key, kind) = match (node.tag_name().name(), child.tag_name().name()) {
-            ("template", "tileset") => ("tileset", None),
-            ("template", "object") => ("object", None),
-            ("tile", "objectgroup") => ("objectgroup", Some("objectgroup")),
-            (_, "tileset") => ("tilesets", None),
-            (_, "object") => ("objects", None),
-            (_, "tile") => ("tiles", None),
-            (_, "layer") => ("layers", Some("tilelayer")),
-            (_, kind @ ("objectgroup" | "imagelayer" | "group")) => ("layers", Some(kind)),
-            (_, "data") => {
-                read_data(source, child, &mut own)?;
-                continue;
-            }
-            _ => {
-                add_field(source, child, &mut own.fields)?;
-                continue;
-            }
-        };
-        let mut nested = element(source, child)?;
-        nested.fields.extend(kind.map(|kind| ("type".into(), kind.into())));
-        own.children.push((key, nested));
+        match child.tag_name().name() {
+            _ if name == "chunk" => {}
+            "data" => read_data(source, child, &mut own)?,
+            "properties" => own.set_properties(children(child).map(|one| property(source, one)).collect::<Read<_>>()?),
+            inner if let Some(key) = nested_key(name, inner) => own.children.push((key, Unread::Xml(source, child))),
+            _ => add_field(source, child, &mut own.fields)?,
+        }
     }
     Ok(own)
 }
 
-fn attributes(node: Node) -> Fields {
+/// The key that a child stands under, if it is an element in its own right.
+fn nested_key(parent: &str, child: &str) -> Option<&'static str> {
+    match (parent, child) {
+        ("template", "tileset") => Some("tileset"),
+        ("template", "object") => Some("object"),
+        ("tile", "objectgroup") => Some("objectgroup"),
+        (_, "tileset") => Some("tilesets"),
+        (_, "object") => Some("objects"),
+        (_, "tile") => Some("tiles"),
+        (_, "layer" | "objectgroup" | "imagelayer" | "group") => Some("layers"),
+        _ => None,
+    }
+}
+
+fn attributes<'a>(node: Node<'a, 'a>) -> Attributes<'a> {
     let typed = |name: &str, text: &str| match text {
-        "0" | "1" | "false" | "true" if FLAGS.contains(&name) => Value::Bool(matches!(text, "1" | "true")),
-        _ if TEXT.contains(&name) => text.into(),
+        "0" | "1" | "false" | "true" if is_flag(name) => Value::Bool(matches!(text, "1" | "true")),
+        _ if is_text(name) => text.into(),
         _ if name == "wangid" && text.contains(',') => text.split(',').map(number_or_text).collect(),
         _ => number_or_text(text),
     };
@@ -124,10 +105,11 @@ fn number_or_text(text: &str) -> Value {
 }
 
 /// Adds an element that is plain data to its parent's fields.
-fn add_field(source: &Arc<Source>, node: Node, fields: &mut Fields) -> Read<()> {
-    let each = |read: fn(&Arc<Source>, Node) -> Read<Value>| children(node).map(move |child| read(source, child));
+fn add_field<'a>(source: &Arc<Source>, node: Node<'a, 'a>, fields: &mut Attributes<'a>) -> Read<()> {
+    let each =
+        |read: fn(&Arc<Source>, Node<'a, 'a>) -> Read<Value>| children(node).map(move |child| read(source, child));
     let (key, value) = match node.tag_name().name() {
-        "properties" => ("properties", each(property).collect::<Read<_>>()?),
+        "properties" => ("properties", each(listed_property).collect::<Read<_>>()?),
         key @ ("animation" | "wangsets") => (key, each(record).collect::<Read<_>>()?),
         "terraintypes" => ("terrains", each(record).collect::<Read<_>>()?),
         key @ ("ellipse" | "point" | "capsule") => (key, true.into()),
@@ -155,49 +137,51 @@ fn add_field(source: &Arc<Source>, node: Node, fields: &mut Fields) -> Read<()> 
     Ok(())
 }
 
-fn record(source: &Arc<Source>, node: Node) -> Read<Value> {
+fn record<'a>(source: &Arc<Source>, node: Node<'a, 'a>) -> Read<Value> {
     let mut fields = attributes(node);
     let text = node.text().filter(|text| node.has_tag_name("text") || !text.trim().is_empty());
     fields.extend(text.map(|text| ("text".into(), text.into())));
     children(node).try_for_each(|child| add_field(source, child, &mut fields))?;
-    fields.sort_keys();
-    Ok(fields.into())
+    Ok(sorted(fields).into())
 }
 
-fn add_image(node: Node, fields: &mut Fields) {
+fn add_image<'a>(node: Node<'a, 'a>, fields: &mut Attributes<'a>) {
     for (key, value) in attributes(node) {
-        match (key.as_str(), value) {
+        match (&*key, value) {
             ("source", value) => fields.insert("image".into(), value),
             ("trans", Value::String(colour)) => {
                 fields.insert("transparentcolor".into(), format!("#{}", colour.trim_start_matches('#')).into())
             }
-            (_, value) => fields.insert(format!("image{key}"), value),
+            (_, value) => fields.insert(format!("image{key}").into(), value),
         };
     }
     fields.extend(children(node).find_map(|data| data.text()).map(|text| ("imagedata".into(), text.trim().into())));
 }
 
 /// A `<property>`, or an `<item>` of a list.
-fn property(source: &Arc<Source>, node: Node) -> Read<Value> {
-    let mut fields = attributes(node);
-    fields.entry("type").or_insert("string".into());
-    let text = node.attribute("value").or(node.text()).unwrap_or_default();
-    let value = match fields.text("type") {
-        "int" | "float" | "object" => Some(number_or_text(text)).filter(Value::is_number),
-        "bool" => text.parse().ok().or(matches!(text, "0" | "1").then_some(text == "1")).map(Value::Bool),
-        "list" => Some(children(node).map(|item| property(source, item)).collect::<Read<_>>()?),
-        "class" => {
-            let member = |node: Node| {
-                Ok((node.attribute("name").unwrap_or_default().to_owned(), property(source, node)?["value"].take()))
-            };
-            Some(children(node).flat_map(children).map(member).collect::<Read<Fields>>()?.into())
+fn property<'a>(source: &Arc<Source>, node: Node<'a, 'a>) -> Read<Property<'a>> {
+    let (kind, text) = (node.attribute("type"), node.attribute("value").or_else(|| node.text()).unwrap_or_default());
+    let value = match kind {
+        Some("int" | "float" | "object") => Some(number_or_text(text)).filter(Value::is_number),
+        Some("bool") => text.parse().ok().or(matches!(text, "0" | "1").then_some(text == "1")).map(Value::Bool),
+        Some("list") => Some(children(node).map(|item| listed_property(source, item)).collect::<Read<_>>()?),
+        Some("class") => {
+            let member = |node| property(source, node).map(|Property { name, value, .. }| (name, value));
+            Some(children(node).flat_map(children).map(member).collect::<Read<_>>()?)
         }
         _ => Some(text.into()),
     };
-    let refuse = || fault(&tag(source, node), format!("`{text}` is not of the type `{}`", fields.text("type")));
-    let value = value.ok_or_else(refuse)?;
-    fields.insert("value".into(), value);
-    Ok(fields.into())
+    let refuse = || fault(&tag(source, node), format!("`{text}` is not of the type `{}`", kind.unwrap_or_default()));
+    let (name, value) = (node.attribute("name").unwrap_or_default(), value.ok_or_else(refuse)?);
+    Ok(Property { name, kind: node.attribute("propertytype").or(kind), value })
+}
+
+/// A property as an item of a list in Tiled's JSON.
+fn listed_property<'a>(source: &Arc<Source>, node: Node<'a, 'a>) -> Read<Value> {
+    let mut fields = attributes(node);
+    fields.entry("type".into()).or_insert("string".into());
+    fields.insert("value".into(), property(source, node)?.value);
+    Ok(fields.into_iter().collect())
 }
 
 fn points(source: &Arc<Source>, node: Node) -> Read<Value> {
@@ -211,34 +195,19 @@ fn points(source: &Arc<Source>, node: Node) -> Read<Value> {
     node.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
 }
 
-fn read_data(source: &Arc<Source>, data: Node, layer: &mut Element) -> Read<()> {
+fn read_data<'a>(source: &'a Arc<Source>, data: Node<'a, 'a>, layer: &mut Element<'a>) -> Read<()> {
     layer.fields.extend(attributes(data));
-    let encoding = data.attribute("encoding");
-    for chunk in children(data).filter(|child| child.has_tag_name("chunk")) {
-        let data = Some((tag(source, chunk), cells(source, chunk, encoding)?));
-        layer
-            .children
-            .push(("chunks", Element { fields: attributes(chunk), data, ..Element::new(tag(source, chunk)) }));
-    }
-    layer.data = Some((tag(source, data), cells(source, data, encoding)?));
+    let chunks = children(data).filter(|child| child.has_tag_name("chunk"));
+    layer.children.extend(chunks.map(|chunk| ("chunks", Unread::Xml(source, chunk))));
+    layer.data = Some((tag(source, data), cells(source, data)?));
     Ok(())
 }
 
-fn cells(source: &Arc<Source>, node: Node, encoding: Option<&str>) -> Read<Data> {
+/// The cells in a `<data>`, or in one of its chunks.
+fn cells(source: &Arc<Source>, node: Node) -> Read<Data> {
+    let encoding = node.ancestors().find(|data| data.has_tag_name("data")).and_then(|data| data.attribute("encoding"));
     let text: String = node.children().filter(Node::is_text).filter_map(|text| text.text()).collect();
-    let cell = |within: Node, word: &str| {
-        word.parse().map_err(|_| {
-            let range = within.range();
-            let content = range.start + source.text[range.clone()].find('>').unwrap_or(0)..range.end;
-            let words = source.text[content].split([',', '>', '<']).map(str::trim);
-            let offset = words
-                .into_iter()
-                .find(|found| *found == word)
-                .map(|found| found.as_ptr().addr() - source.text.as_ptr().addr());
-            let at = offset.map_or_else(|| tag(source, within), |start| source.at(start..start + word.len()));
-            fault(&at, format!("a cell must be a whole number from 0 to 4294967295, not `{word}`"))
-        })
-    };
+    let cell = |within: Node, word: &str| word.parse().map_err(|_| bad_cell(source, within, word));
     let cells: Read<_> = match encoding {
         Some("base64") => return Ok(Data::Base64(text)),
         Some("csv") => text.trim().split_terminator([',']).map(|word| cell(node, word.trim_ascii())).collect(),
@@ -248,4 +217,13 @@ fn cells(source: &Arc<Source>, node: Node, encoding: Option<&str>) -> Read<Data>
         Some(other) => Err(fault(&tag(source, node), format!("the encoding must be `csv` or `base64`, not `{other}`"))),
     };
     cells.map(Data::Cells)
+}
+
+fn bad_cell(source: &Arc<Source>, within: Node, word: &str) -> Vec<Diagnostic> {
+    let range = within.range();
+    let content = range.start + source.text[range.clone()].find('>').unwrap_or(0)..range.end;
+    let found = source.text[content].split([',', '>', '<']).map(str::trim).find(|found| *found == word);
+    let start = found.map(|found| found.as_ptr().addr() - source.text.as_ptr().addr());
+    let at = start.map_or_else(|| tag(source, within), |start| source.at(start..start + word.len()));
+    fault(&at, format!("a cell must be a whole number from 0 to 4294967295, not `{word}`"))
 }

@@ -1,0 +1,54 @@
+//! A large table is read in parts. `--schema` has it read in one piece, to compare with.
+
+use crate::support::{Folder, Output};
+
+const ROWS: usize = 1500;
+
+/// Some 500 kB under the header `id;note;last`.
+fn table(row: impl Fn(usize, &str) -> String) -> String {
+    let words = "word ".repeat(64);
+    (0..ROWS).fold("id;note;last\n".to_owned(), |text, index| text + &row(index, &words) + "\n")
+}
+
+#[track_caller]
+fn in_parts_and_whole(text: &str, paths: &[&str]) -> Output {
+    let folder = Folder::with(&[("a.csv", text), ("b.csv", "x,y\nz,1\n"), ("any.json", "{}")]);
+    let run = |options: &[&str]| folder.run(&[&["convert"], paths, options].concat());
+    let whole = run(&["--schema", "any.json"]);
+    for jobs in ["1", "3"] {
+        assert!(run(&["--jobs", jobs]) == whole, "the parts differ from the whole with {jobs} jobs");
+    }
+    whole
+}
+
+#[test]
+fn the_last_row_settles_the_first_rows_type() {
+    let text = table(|index, words| format!("{index};{words};1")) + "007;end;0,5\n";
+    let first = in_parts_and_whole(&text, &["a.csv", "b.csv"]).expect(0).json()["a"][0].take();
+    assert!(first["id"] == "0" && first["last"] == 1, "{first}");
+}
+
+#[test]
+fn a_part_may_start_inside_a_cell_or_hold_no_row() {
+    let like_rows = "1;a;2\r\n".repeat(50);
+    let text = table(|index, _| match index {
+        700 => format!("{index};\"{}\";2", like_rows.repeat(800)),
+        900 => format!("{}{index};a;2", "# gap\n\n".repeat(40_000)),
+        _ => format!("{index};\"{like_rows}\";2"),
+    });
+    assert_eq!(in_parts_and_whole(&text, &["a.csv"]).expect(0).json().as_array().unwrap().len(), ROWS);
+}
+
+#[test]
+fn faults_are_found_even_if_only_distant_rows_together_show_them() {
+    let middle = table(|index, words| format!("{index};{words};2"));
+    for (first, last, code) in [
+        ("1;a;2", "1;a;2;3", "wrong-cell-count"),
+        ("1;a;", "1;a;b;", "wrong-cell-count"),
+        ("1;a;1.200\n2;a;1.5", "1;a;0,5", "unclear-shape"),
+    ] {
+        let text = middle.replacen('\n', &format!("\n{first}\n"), 1) + &"9;a;2\n".repeat(1000) + last;
+        let said = in_parts_and_whole(&text, &["a.csv"]).expect(1).stderr;
+        assert!(said.contains(code), "{said}");
+    }
+}
