@@ -4,12 +4,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use encoding_rs::Encoding;
 use tiltyard_sim::load::MANIFEST;
 
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::pack::{Project, folder};
 use crate::translations::{self, FontSettings, Game, Job, PSEUDO, Report, Syntax, TextBox, Todo};
-use crate::{Verdict, report};
+use crate::{Verdict, files, report, table};
 
 /// Find missing and broken translations, and show what is left to do
 ///
@@ -33,6 +34,11 @@ pub struct Args {
     /// Only these languages
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     lang: Vec<String>,
+
+    /// The encoding of CSV files that have no byte-order mark, such as windows-1252; with --import, of the list alone
+    /// [default: utf-8]
+    #[arg(long, value_name = "NAME", value_parser = files::encoding_named)]
+    encoding: Option<&'static Encoding>,
 
     /// How to write the results
     #[arg(long, value_enum, default_value_t)]
@@ -126,9 +132,12 @@ pub fn run(args: Args) -> Result<Verdict> {
         return args.report_faults(faults);
     }
     // Settings for other commands say nothing of where the translations are.
-    let project = project.filter(|project| {
-        project.is_pack || project.settings.translations.folder.is_some() || project.root.join("translations").exists()
-    });
+    let project = match project {
+        Some(project) if !project.is_pack && project.settings.translations.folder.is_none() => {
+            translations::has_usual_folder(&project)?.then_some(project)
+        }
+        project => project,
+    };
     let job = args.job(project.as_ref());
     ensure!(args.call.is_empty() || !job.settings.code.is_empty(), "--call needs --code, the folder to search");
     let game = Game::open(job)?;
@@ -145,7 +154,7 @@ pub fn run(args: Args) -> Result<Verdict> {
 
 /// The pack whose folder of translations `path` is, going by the usual place.
 fn pack_with_translations_at(path: &Path) -> Option<PathBuf> {
-    let root = path.parent().filter(|_| path.file_name().is_some_and(|name| name == "translations"))?;
+    let root = path.parent().filter(|_| path.ends_with("translations"))?;
     root.join(MANIFEST).is_file().then(|| root.to_owned())
 }
 
@@ -153,11 +162,20 @@ impl Args {
     /// The pack's settings, if there is one, with the options on top.
     fn job<'a>(&self, project: Option<&'a Project>) -> Job<'a> {
         let path = self.path.clone().unwrap_or_else(|| ".".into());
-        let mut job = project.map_or_else(|| Job::of_path(path), |project| Job::of_project(project, self.follow_links));
+        let mut job =
+            project.map_or_else(|| Job::of_path(path.clone()), |project| Job::of_project(project, self.follow_links));
+        // A game with no pack may have more languages than those in the folder that `check` finds by its name.
+        let is_guess = |project: &Project| !project.is_pack && project.settings.translations.folder.is_none();
+        if project.is_some_and(is_guess) && !job.path.ends_with("translations") && !path.ends_with(MANIFEST) {
+            job.path = path;
+        }
         job.named = self.code.iter().chain(&self.since).cloned().chain(self.field.iter().map(PathBuf::from)).collect();
         job.may_start = self.todo.is_some() || self.import.is_some() || self.pseudo;
         let settings = &mut job.settings;
         settings.source = self.source.clone().or(settings.source.take());
+        // A translator's spreadsheet says nothing of how the game's own files are saved.
+        let encoding = self.encoding.filter(|_| self.import.is_none()).map(|encoding| encoding.name().to_owned());
+        settings.encoding = encoding.or(settings.encoding.take());
         settings.since = self.since.clone().or(settings.since.take());
         settings.placeholders = self.placeholders.clone().or(settings.placeholders.take());
         if self.min_coverage.iter().any(|(language, _)| language == "*") {
@@ -183,7 +201,7 @@ impl Args {
     }
 
     fn write_todo(&self, game: &Game, path: &Path) -> Result<Verdict> {
-        let language = game.pick_one(self.one_language()?)?;
+        let language = game.pick_or_start(self.one_language()?)?;
         match game.readable().and(game.todo(&language)?) {
             Ok(todo) => {
                 game.save_todo(&todo, path)?;
@@ -195,15 +213,16 @@ impl Args {
     }
 
     fn import(&self, game: &Game, path: &Path, project: Option<&Project>) -> Result<Verdict> {
-        let todo = match game.readable().and(Todo::read(path)?) {
+        let todo = match game.readable().and(Todo::read(path, self.encoding)?) {
             Ok(todo) => todo,
             Err(faults) => return self.report_faults(faults),
         };
         let listed = Some(todo.language.as_str()).filter(|language| !language.is_empty());
-        let language = game.pick_one(self.one_language()?.or(listed))?;
-        if let Some(listed) =
-            listed.filter(|&listed| game.pick_one(Some(listed)).is_ok_and(|listed| listed != language))
-        {
+        let language = match (self.one_language()?, listed) {
+            (None, Some(_)) => game.pick_one(listed)?,
+            (named, _) => game.pick_or_start(named)?,
+        };
+        if let Some(listed) = listed.filter(|&listed| game.differs(listed, &language)) {
             bail!("{} is for {listed}, not {language}", path.display());
         }
         let imported = game.import(&todo, &language)?;
@@ -211,6 +230,14 @@ impl Args {
             say(&format!("Created {}.", path.strip_prefix(".").unwrap_or(path).display()))?;
         }
         say(&format!("Imported {} into {language}.", lines(imported.lines)))?;
+        if imported.kept > 0 {
+            let files: Vec<_> = imported.kept_in.iter().map(|kept| kept.path.display().to_string()).collect();
+            say(&format!(
+                "Kept {} as in the source; commit {} with the language.",
+                lines(imported.kept),
+                files.join(" and ")
+            ))?;
+        }
         let game = Game::open(self.job(project))?;
         let (mut report, left) = if game.pick(&language).is_ok() {
             let report = game.survey(&[language])?;
@@ -227,7 +254,7 @@ impl Args {
     }
 
     fn write_pseudo(&self, game: &Game) -> Result<Verdict> {
-        let language = game.pick_one(self.one_language()?.or(Some(PSEUDO)))?;
+        let language = game.pick_or_start(self.one_language()?.or(Some(PSEUDO)))?;
         if let Err(faults) = game.readable() {
             return self.report_faults(faults);
         }
@@ -250,22 +277,7 @@ impl Args {
         }
         report.notes.iter().try_for_each(|note| say(&format!("note: {}", note.replace(char::is_control, " "))))?;
         match self.format {
-            Format::Text => {
-                // What is broken comes before what is only unfinished, of which there may be thousands.
-                report
-                    .diagnostics
-                    .sort_by_key(|fault| (fault.code.ends_with("-line"), fault.severity == Severity::Warning));
-                let mut out = BufWriter::new(anstream::stdout().lock());
-                diagnostics::write_text(&mut out, &report.diagnostics)?;
-                translations::write_table(&mut out, &report)?;
-                out.flush()?;
-                if left == 0 || !report.diagnostics.is_empty() {
-                    say(&format!("Found {}.", diagnostics::summary(&report.diagnostics)))?;
-                }
-                if left > 0 && diagnostics::verdict(&report.diagnostics) == Verdict::Sound {
-                    say(&format!("That leaves {} to translate, which --todo lists.", lines(left)))?;
-                }
-            }
+            Format::Text => print_text(&mut report, left)?,
             Format::Json => {
                 let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
                 serde_json::to_writer_pretty(&mut out, &report)?;
@@ -279,8 +291,24 @@ impl Args {
     }
 }
 
+fn print_text(report: &mut Report, left: usize) -> Result<()> {
+    // What is broken comes before what is only unfinished, of which there may be thousands.
+    report.diagnostics.sort_by_key(|fault| (fault.code.ends_with("-line"), fault.severity == Severity::Warning));
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    diagnostics::write_text(&mut out, &report.diagnostics)?;
+    translations::write_table(&mut out, report)?;
+    out.flush()?;
+    if left == 0 || !report.diagnostics.is_empty() {
+        say(&format!("Found {}.", diagnostics::summary(&report.diagnostics)))?;
+    }
+    if left > 0 && diagnostics::verdict(&report.diagnostics) == Verdict::Sound {
+        say(&format!("That leaves {} to translate, which --todo lists.", lines(left)))?;
+    }
+    Ok(())
+}
+
 fn lines(count: usize) -> String {
-    format!("{count} line{}", if count == 1 { "" } else { "s" })
+    table::counted(count as u64, "line")
 }
 
 fn say(text: &str) -> Result<()> {

@@ -8,9 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::discover::{Catalog, Member};
-use super::formats::{Document, Format, State, Table};
+use super::formats::{Document, Format, State, Table, split_context};
+use super::kept::Kept;
 use super::lines::{Line, Lines};
 use super::pairing::Pairing;
+use super::uses::Uses;
 use crate::diagnostics::Diagnostic;
 
 pub struct Book {
@@ -20,6 +22,7 @@ pub struct Book {
     pub has_source: bool,
     /// The keys whose source text differs from the older copy's.
     pub changed: FxHashSet<String>,
+    pub kept: Kept,
 }
 
 impl Book {
@@ -45,7 +48,7 @@ impl Book {
         if catalog.source.is_some() && !has_source && !is_gettext {
             lines.by_key.values_mut().for_each(|line| line.has_text = false);
         }
-        Ok(Self { catalog, lines, has_source, changed: FxHashSet::default() })
+        Ok(Self { kept: Kept::read(&catalog.folder())?, catalog, lines, has_source, changed: FxHashSet::default() })
     }
 
     /// Whether a PO file must stand in for its own template. A file of the source language that only respells a few
@@ -60,27 +63,46 @@ impl Book {
         self.catalog.format == Format::Po && !table.entries.is_empty() && !(self.has_source && lists_lines())
     }
 
-    /// Reads `member` of another copy of this catalog at `path`, for what `read` makes of it.
-    fn older<T>(
-        &self,
-        path: &Path,
-        member: &Member,
-        read: impl FnOnce(&Table) -> T,
-    ) -> Result<Result<T, Vec<Diagnostic>>> {
-        let source = self.catalog.format.read(path)?;
-        Ok(with_table(source.and_then(|source| self.catalog.document(source, &member.language)), read))
+    /// The names by which code may ask for the line at `key`: with no context, no plural suffix, or a namespace.
+    pub fn aliases<'k>(&self, key: &'k str) -> Vec<Cow<'k, str>> {
+        let key = split_context(key).1;
+        let suffixes = ["zero", "one", "two", "few", "many", "other", "plural", "0"];
+        let family = key.rsplit_once(['_', '.']).filter(|(_, suffix)| suffixes.contains(suffix));
+        let names = [key].into_iter().chain(family.map(|(name, _)| name.trim_end_matches("_ordinal")));
+        let in_namespace = |name| self.catalog.namespace().map(|space| format!("{space}:{name}").into());
+        names.flat_map(|name| [Cow::Borrowed(name)].into_iter().chain(in_namespace(name))).collect()
+    }
+
+    /// Marks the uses that ask for one of these lines. With no source file, the uses also say which keys are lines.
+    pub fn match_uses(&mut self, uses: &Uses, is_known: &mut [bool]) {
+        let mut lines = std::mem::take(&mut self.lines.by_key);
+        lines.retain(|key, line| {
+            let asked: Vec<_> = self.aliases(key).iter().filter_map(|name| uses.by_key.get_index_of(&**name)).collect();
+            asked.iter().for_each(|&index| is_known[index] = true);
+            if self.catalog.source.is_some() {
+                return true;
+            }
+            line.is_certain = !asked.is_empty();
+            let by_name = uses.by_key.get(&**key).filter(|asked| asked.text.is_some() || line.comments.is_empty());
+            if let Some(asked) = by_name {
+                *line = Line { plural: line.plural.take(), ..asked.line(key) };
+            }
+            // The other keys are lines only if the game may ask for more than is known.
+            line.is_certain || !uses.is_complete || self.catalog.format == Format::Po
+        });
+        self.lines.by_key = lines;
     }
 
     /// Notes which lines differ in the older source file at `path`.
     pub fn compare_with(&mut self, path: &Path) -> Result<Result<(), Vec<Diagnostic>>> {
         let Some(source) = &self.catalog.source else { return Ok(Ok(())) };
-        let changed = self.older(path, source, |table| {
+        let changed = with_table(self.catalog.open_at(path, &source.language)?, |table| {
             let old = Lines::of_source(table, self.catalog.format == Format::Po, &mut Vec::new());
             let differs = |(key, then): &(Cow<str>, Line)| {
                 self.lines.by_key.get(&**key).is_some_and(|now| (&now.text, &now.plural) != (&then.text, &then.plural))
             };
             old.by_key.into_iter().filter(differs).map(|(key, _)| key.into_owned()).collect()
-        })?;
+        });
         Ok(changed.map(|changed| self.changed = changed))
     }
 
@@ -94,7 +116,8 @@ impl Book {
         let texts = |table: &Table| -> FxHashMap<String, String> {
             table.entries.iter().map(|entry| (entry.key.to_string(), entry.text.to_string())).collect()
         };
-        let old = if path.is_file() { self.older(&path, member, texts)?.ok() } else { None };
+        let old = path.is_file().then(|| self.catalog.open_at(&path, &member.language)).transpose()?;
+        let old = old.and_then(|document| with_table(document, texts).ok());
         for slot in &mut pairing.slots {
             let source_key = slot
                 .form

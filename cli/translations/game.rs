@@ -1,6 +1,5 @@
 //! Everything that is known of a game's text before its languages are read.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,11 +9,11 @@ use tiltyard_sim::fault::did_you_mean;
 
 use super::book::Book;
 use super::discover::{Catalog, Found, Member};
-use super::formats::{Document, Format, split_context};
+use super::formats::{Document, Format};
 use super::job::Job;
 use super::language;
-use super::lines::{Line, Lines, shown};
-use super::pairing::Pairing;
+use super::lines::{Lines, shown};
+use super::pairing::{Copies, Pairing};
 use super::settings::Settings;
 use super::syntax::listed;
 use super::uses::Uses;
@@ -31,7 +30,8 @@ pub struct Game {
     pub faults: Vec<Diagnostic>,
     pub notes: Vec<String>,
     pub path: PathBuf,
-    kept: FxHashSet<String>,
+    /// The settings' `keep`, for looking up.
+    keep: FxHashSet<String>,
 }
 
 impl Game {
@@ -53,8 +53,8 @@ impl Game {
         });
         let (books, source_faults): (Vec<_>, Vec<_>) = opened.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         faults.extend(source_faults.into_iter().flatten());
-        let kept = job.settings.keep.iter().cloned().collect();
-        let mut game = Self { books, settings: job.settings, uses, faults, notes, path: job.path, kept };
+        let keep = job.settings.keep.iter().cloned().collect();
+        let mut game = Self { books, settings: job.settings, uses, faults, notes, path: job.path, keep };
         game.drop_strangers()?;
         game.add_uses();
         game.books.par_iter_mut().for_each(|book| book.lines.settle(game.settings.placeholders.as_deref()));
@@ -83,20 +83,6 @@ impl Game {
         Ok(())
     }
 
-    /// The names by which code may ask for the line at `key`: with no context, no plural suffix, or a namespace.
-    pub fn aliases<'k>(book: &Book, key: &'k str) -> Vec<Cow<'k, str>> {
-        let key = split_context(key).1;
-        let suffixes = ["zero", "one", "two", "few", "many", "other", "plural", "0"];
-        let family = key.rsplit_once(['_', '.']).filter(|(_, suffix)| suffixes.contains(suffix));
-        let names = [key].into_iter().chain(family.map(|(name, _)| name.trim_end_matches("_ordinal")));
-        names
-            .flat_map(|name| {
-                [Some(name.into()), book.catalog.namespace().map(|space| format!("{space}:{name}").into())]
-            })
-            .flatten()
-            .collect()
-    }
-
     /// Makes the lines that the game asks for part of the source.
     fn add_uses(&mut self) {
         let Self { books, uses, .. } = self;
@@ -104,26 +90,7 @@ impl Game {
             return;
         }
         let mut is_known = vec![false; uses.by_key.len()];
-        for book in books.iter_mut() {
-            let mut lines = std::mem::take(&mut book.lines.by_key);
-            lines.retain(|key, line| {
-                let asked: Vec<_> =
-                    Self::aliases(book, key).iter().filter_map(|alias| uses.by_key.get_full(&**alias)).collect();
-                asked.iter().for_each(|&(index, ..)| is_known[index] = true);
-                if book.catalog.source.is_some() {
-                    return true;
-                }
-                // With no source file, the other keys are lines only if the game may ask for more than is known.
-                line.is_certain = !asked.is_empty();
-                if let Some(asked) =
-                    uses.by_key.get(&**key).filter(|asked| asked.text.is_some() || line.comments.is_empty())
-                {
-                    *line = Line { plural: line.plural.take(), ..asked.line(key) };
-                }
-                line.is_certain || !uses.is_complete || book.catalog.format == Format::Po
-            });
-            book.lines.by_key = lines;
-        }
+        books.iter_mut().for_each(|book| book.match_uses(uses, &mut is_known));
         let Some(main) = books.iter_mut().rev().max_by_key(|book| book.lines.by_key.len()) else { return };
         let takes_lines = !main.has_source || main.lines.are_keyed_by_text();
         let unknown = uses.by_key.iter().zip(is_known).filter(|(_, is_known)| !is_known);
@@ -132,10 +99,8 @@ impl Game {
                 let keys = main.lines.by_key.keys().map(|key| &**key);
                 let help = (count < SUGGESTIONS && !takes_lines).then(|| did_you_mean(key, keys)).flatten();
                 let name = if source.is_template() { "the template" } else { &source.language };
-                self.faults.push(
-                    Diagnostic::error("missing-line", asked.places[0].clone(), format!("{name} lacks {}", shown(key)))
-                        .help(help),
-                );
+                let message = format!("{name} lacks {}", shown(key));
+                self.faults.push(Diagnostic::error("missing-line", asked.places[0].clone(), message).help(help));
             }
             if takes_lines || asked.text.is_some() {
                 main.lines.by_key.insert(key.clone().into(), asked.line(key));
@@ -229,6 +194,25 @@ impl Game {
         }
     }
 
+    /// Whether `name` clearly stands for another language than this one.
+    pub fn differs(&self, name: &str, language: &str) -> bool {
+        let is_other = |picked: String| picked != language && language::tag_for(&picked) != Some(language);
+        self.pick_one(Some(name)).is_ok_and(is_other)
+    }
+
+    /// As [`Self::pick_one`], for a name that the user typed. A new language's files take that name, and a game looks
+    /// for `fr.json` and not `French.json`, unless its other languages are named so too.
+    pub fn pick_or_start(&self, wanted: Option<&str>) -> Result<String> {
+        let name = self.pick_one(wanted)?;
+        let mut members = self.books.iter().flat_map(|book| book.catalog.all_members());
+        match language::tag_for(&name) {
+            Some(tag) if members.all(|member| language::tag_for(&member.language).is_none()) => {
+                bail!("a new language needs its code, not `{name}`; did you mean --lang {tag}?")
+            }
+            _ => Ok(name),
+        }
+    }
+
     /// Reads one language's file and lays it beside its source, for what `read` makes of the two.
     /// The inner error is the file's faults, if it cannot be read.
     pub fn pair<T>(
@@ -253,7 +237,9 @@ impl Game {
             let source = book.catalog.source.as_ref().and_then(|source| language::code(&source.language));
             let is_variant = language::code(&member.language)
                 .is_some_and(|code| Some(code) == source.or(language::code(self.settings.source().0)));
-            pairing.kept = (!is_variant).then_some(&self.kept);
+            if !is_variant {
+                pairing.copies = Copies::Only { named: &self.keep, kept: book.kept.of(&member.language) };
+            }
             if let Some(since) = self.settings.since.as_ref().filter(|_| !book.changed.is_empty()) {
                 book.mark_stale(since, member, &mut pairing)?;
             }

@@ -74,16 +74,12 @@ impl<'a> Job<'a> {
     }
 
     fn search(&self, root: &Path) -> Result<Found> {
-        let older = self
-            .settings
-            .since
-            .as_deref()
-            .map(|since| self.find(since, since, |path| Format::of(path).is_some()).and(real(since)))
-            .transpose()?;
+        let admitted = |since| self.find(since, since, |path| Format::of(path).is_some()).and(real(since));
+        let older = self.settings.since.as_deref().map(admitted).transpose()?;
         let is_older =
             |path: &Path| older.as_ref().is_some_and(|older| real(path).is_ok_and(|path| path.starts_with(older)));
         let paths = self.find(root, root, |path| Format::of(path).is_some() && !is_older(path))?;
-        discover::discover(root, paths, self.settings.source())
+        discover::discover(root, paths, self.settings.source(), self.settings.encoding()?)
     }
 
     /// One file is checked against its source, which stands beside it or beside its language's folder.
@@ -92,7 +88,7 @@ impl<'a> Job<'a> {
         let folder = |path: &Path| Path::new(".").join(path.parent().unwrap_or(Path::new("..")));
         if Format::of(&file) == Some(Format::Csv) {
             let alone = self.find(&self.path, &Path::new(".").join(&self.path), |_| true)?;
-            let found = discover::discover(&folder(&self.path), alone, source)?;
+            let found = discover::discover(&folder(&self.path), alone, source, self.settings.encoding()?)?;
             if found.catalogs.iter().all(|catalog| catalog.sheet().is_some()) {
                 return Ok(found);
             }

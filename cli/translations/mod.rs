@@ -12,6 +12,7 @@ mod formats;
 mod game;
 mod job;
 mod judge;
+mod kept;
 mod language;
 mod limits;
 mod lines;
@@ -30,7 +31,7 @@ use anyhow::Result;
 use tiltyard_sim::text::Language;
 
 pub use self::coverage::{Report, percentage};
-use self::formats::State;
+use self::formats::{Format, State};
 pub use self::game::Game;
 pub use self::job::Job;
 pub use self::language::PSEUDO;
@@ -38,15 +39,24 @@ pub use self::render::{COLUMNS, write_table};
 pub use self::settings::{FontSettings, Settings, Syntax, TextBox};
 pub use self::todo::Todo;
 use crate::diagnostics::Diagnostic;
+use crate::files;
 use crate::pack::Project;
 
 /// The coverage and faults of a project's translations, if it has or asks for any.
 pub fn check(project: &Project, follow_links: bool) -> Result<Report> {
     let (job, asked) = (Job::of_project(project, follow_links), &project.settings.translations);
-    if !job.path.exists() && asked.folder.is_none() && asked.min_coverage.is_empty() {
+    if asked.folder.is_none() && asked.min_coverage.is_empty() && !has_usual_folder(project)? {
         return Ok(Report::default());
     }
     Game::open(job)?.survey(&[])
+}
+
+/// Whether a project keeps translations where games usually do. A `lang/` of other files is not such a folder.
+pub fn has_usual_folder(project: &Project) -> Result<bool> {
+    let name = settings::usual_folder(&project.root);
+    let folder = project.root.join(&name);
+    let has_languages = || Ok(!files::find(&folder, |path| Format::of(path).is_some())?.is_empty());
+    if folder.is_dir() && name != *"translations" { has_languages() } else { Ok(folder.is_dir()) }
 }
 
 /// One language of a project as a game would load it; by default, the source. The inner error is the faults of a file
@@ -57,7 +67,7 @@ pub fn load_language(
     follow_links: bool,
 ) -> Result<Result<Language, Vec<Diagnostic>>> {
     let mut job = Job::of_project(project, follow_links);
-    job.settings = Settings { source: job.settings.source, ..Settings::default() };
+    job.settings = Settings { source: job.settings.source, encoding: job.settings.encoding, ..Settings::default() };
     let game = Game::open(job)?;
     if let Err(faults) = game.readable() {
         return Ok(Err(faults));

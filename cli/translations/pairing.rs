@@ -1,6 +1,7 @@
 //! One language's entries, laid beside the source lines that they translate.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,6 +40,22 @@ impl Slot<'_> {
     }
 }
 
+/// Which copies of the source count as translations.
+#[derive(Clone, Copy)]
+pub enum Copies<'a> {
+    /// As in a variant of the source language.
+    All,
+    /// The keys and texts that the settings name, and the texts that this language's translator has kept.
+    Only { named: &'a FxHashSet<String>, kept: Option<&'a BTreeSet<String>> },
+}
+
+impl Copies<'_> {
+    fn include(self, key: &str, text: &str) -> bool {
+        let Self::Only { named, kept } = self else { return true };
+        named.contains(key) || named.contains(text) || kept.is_some_and(|kept| kept.contains(text))
+    }
+}
+
 pub struct Pairing<'a> {
     pub language: &'a str,
     pub lines: &'a Lines<'a>,
@@ -52,8 +69,7 @@ pub struct Pairing<'a> {
     /// The meaning of each `msgstr[N]`. Empty if the header is at fault.
     pub gettext_forms: Vec<Form>,
     pub faults: Vec<Diagnostic>,
-    /// Lines whose copies count as translations; `None` for all, as in a variant of the source language.
-    pub kept: Option<&'a FxHashSet<String>>,
+    pub copies: Copies<'a>,
 }
 
 impl<'a> Pairing<'a> {
@@ -78,7 +94,7 @@ impl<'a> Pairing<'a> {
             ordinals: Categories::of(language, true),
             gettext_forms: Vec::new(),
             faults: table.faults.clone(),
-            kept: None,
+            copies: Copies::All,
         };
         let mut unmatched = pairing.match_entries();
         lines.families.iter().for_each(|family| pairing.add_family(family, &mut unmatched));
@@ -111,11 +127,8 @@ impl<'a> Pairing<'a> {
             };
             if let Some(earlier) = earlier {
                 repeated.insert(&entry.key);
-                self.faults.push(lines::repeated(
-                    &entry.key,
-                    self.table.at(&entry.key_span),
-                    self.table.at(&earlier.key_span),
-                ));
+                let [at, first] = [entry, earlier].map(|entry| self.table.at(&entry.key_span));
+                self.faults.push(lines::repeated(&entry.key, at, first));
             }
         }
         self.duplicate_keys = repeated.len();
@@ -214,14 +227,18 @@ impl<'a> Pairing<'a> {
 
     pub fn status(&self, slot: &Slot) -> Status {
         let Some(entry) = slot.entry.filter(|entry| entry.state != State::Garbled) else { return Status::Missing };
-        let is_kept = || self.kept.is_none_or(|kept| kept.contains(&*slot.key) || kept.contains(&*slot.line.text));
         match entry.state {
             _ if entry.text.is_empty() => Status::Empty,
             State::Fuzzy => Status::Fuzzy,
-            _ if slot.is_identical() && !is_kept() && self.lines.rules.words(&entry.text) > 0 => Status::Copied,
+            _ if slot.is_identical() && self.wants_translating(slot) => Status::Copied,
             _ if slot.is_stale => Status::Stale,
             _ => Status::Done,
         }
+    }
+
+    /// Whether a copy of the slot's source would not do.
+    pub fn wants_translating(&self, slot: &Slot) -> bool {
+        !self.copies.include(&slot.key, &slot.line.text) && self.lines.rules.words(&slot.line.text) > 0
     }
 
     /// Whether a translator has work to do on it.

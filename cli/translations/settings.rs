@@ -1,22 +1,32 @@
 //! What to check and how strictly: a pack's `translations` section, which the command line's options extend.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, anyhow};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::formats::SheetEncoding;
 use super::language::{self, SourceLanguage};
+use crate::files;
+
+/// Where games keep their languages. The first is Tiltyard's own.
+const USUAL_FOLDERS: [&str; 8] = ["translations", "lang", "languages", "locale", "locales", "i18n", "l10n", "po"];
 
 /// How the pack's translations are checked. Paths start at the pack's folder.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Translations")]
 pub struct Settings {
-    /// The folder of language files; `translations` by default.
+    /// The folder of language files; by default the first that exists of `translations`, `lang`, `languages`, `locale`,
+    /// `locales`, `i18n`, `l10n` and `po`.
     pub folder: Option<PathBuf>,
     /// The language that the game is written in; English by default.
     pub source: Option<String>,
+    /// The encoding of CSV files that have no byte-order mark, such as `windows-1252`; UTF-8 by default.
+    pub encoding: Option<String>,
     /// The percentage of lines that each language must have translated; `*` stands for all the others.
     /// A number up to 1 is a fraction. In a language that has a minimum, missing and empty lines are warnings.
     pub min_coverage: IndexMap<String, f64>,
@@ -41,7 +51,7 @@ pub struct Settings {
 impl Settings {
     /// The same settings with paths that start at the current folder, given the pack's.
     pub fn rooted_at(mut self, root: &Path) -> Self {
-        let folder = self.folder.get_or_insert_with(|| "translations".into());
+        let folder = self.folder.get_or_insert_with(|| usual_folder(root));
         let fonts = self.fonts.iter_mut().map(|font| &mut font.file);
         for path in self.code.iter_mut().chain(&mut self.since).chain(fonts).chain([folder]) {
             *path = root.join(&path);
@@ -53,6 +63,11 @@ impl Settings {
         SourceLanguage(self.source.as_deref().unwrap_or("en"))
     }
 
+    pub fn encoding(&self) -> Result<SheetEncoding> {
+        let named = |name| files::encoding_named(name).map_err(|cause| anyhow!("`{name}` is {cause}"));
+        self.encoding.as_deref().map(named).transpose()
+    }
+
     /// The fraction of its lines that `language` must have translated.
     pub fn minimum(&self, language: &str) -> Option<f64> {
         let find = |fits: fn(&str, &str) -> bool| self.min_coverage.iter().rev().find(|(name, _)| fits(name, language));
@@ -60,6 +75,16 @@ impl Settings {
         // Nobody asks for 0.9%.
         Some(if minimum <= 1.0 { minimum } else { minimum / 100.0 })
     }
+}
+
+/// The name of the folder in `root` that holds its languages, or else the name for a new one.
+pub fn usual_folder(root: &Path) -> PathBuf {
+    let entries = fs::read_dir(Path::new(".").join(root)).into_iter().flatten().flatten();
+    let ranked = entries.filter_map(|entry| {
+        let rank = USUAL_FOLDERS.iter().position(|usual| entry.file_name().eq_ignore_ascii_case(usual))?;
+        entry.path().is_dir().then(|| (rank, entry.file_name()))
+    });
+    ranked.min().map_or(USUAL_FOLDERS[0].into(), |(_, name)| name.into())
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

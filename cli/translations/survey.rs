@@ -65,15 +65,14 @@ impl Game {
             let (counts, mut faults) = judge(pairing, gaps);
             faults.extend(set_translation(pairing, fonts));
             // An empty namespace is common in JSON. Elsewhere it is an export that failed.
-            if counts.total + counts.unused == 0
-                && book.catalog.format != Format::Json
-                && !(book.has_source && book.catalog.format == Format::Po)
-            {
-                faults.push(Diagnostic::error(
-                    "missing-line",
-                    member.start(),
-                    format!("{} has no lines in this file", member.language),
-                ));
+            let may_be_empty = match book.catalog.format {
+                Format::Json => true,
+                Format::Po => book.has_source,
+                Format::Csv => false,
+            };
+            if counts.total + counts.unused == 0 && !may_be_empty {
+                let message = format!("{} has no lines in this file", member.language);
+                faults.push(Diagnostic::error("missing-line", member.start(), message));
             }
             Ok((counts, faults))
         })?;
@@ -105,12 +104,11 @@ impl Game {
     fn absent_languages(&self) -> impl Iterator<Item = Diagnostic> {
         let languages = self.languages();
         let is_absent = move |name: &str| name != "*" && language::pick(name, languages.iter().copied()).is_empty();
-        self.settings.min_coverage.iter().filter(move |&(name, &minimum)| minimum > 0.0 && is_absent(name)).map(
-            |(name, _)| {
-                let at = Source::new(&self.path, String::new()).at(0..0);
-                Diagnostic::error("low-coverage", at, format!("{name} has a minimum coverage but no translation"))
-            },
-        )
+        let minimums = self.settings.min_coverage.iter();
+        minimums.filter(move |&(name, &minimum)| minimum > 0.0 && is_absent(name)).map(|(name, _)| {
+            let at = Source::new(&self.path, String::new()).at(0..0);
+            Diagnostic::error("low-coverage", at, format!("{name} has a minimum coverage but no translation"))
+        })
     }
 }
 

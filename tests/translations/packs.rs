@@ -59,3 +59,15 @@ fn the_campaign_is_whole_in_two_languages() {
     );
     assert_eq!((report.languages(), report.codes()), (vec!["de", "pl"], vec![]));
 }
+
+#[test]
+fn check_finds_a_folder_with_one_of_the_usual_names() {
+    let settings = ("tiltyard.json", r#"{"translations": {"keep": ["OK"]}}"#);
+    let folder = Folder::with(&[settings, ("Locales/en.json", r#"{"a": "OK", "b": "Go"}"#)]);
+    folder.write("Locales/de.json", r#"{"a": "OK"}"#);
+    assert!(folder.run(&["check"]).expect(1).stdout.contains("de lacks `b`"));
+    folder.write("mods/lang/en.json", r#"{"c": "Stop"}"#);
+    folder.write("mods/lang/de.json", "{}");
+    assert_eq!(Report::of(&folder, &[]).counts("de", ["done", "missing"]), [1, 2]);
+    Folder::with(&[settings, ("lang/parser.lua", "")]).run(&["check"]).expect(0);
+}

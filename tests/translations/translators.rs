@@ -14,10 +14,14 @@ const ENGLISH: &str = r#"{
 
 /// Writes a list, translates each line by putting `!` after it, and imports it.
 fn finish(folder: &Folder, language: &str) -> Output {
+    finish_with(folder, language, |source| format!("{source}!"))
+}
+
+fn finish_with(folder: &Folder, language: &str, translate: impl Fn(&str) -> String) -> Output {
     folder.run(&["translations", "--lang", language, "--todo", "work/list.json"]).expect(0);
     let mut list: Value = folder.read("work/list.json").parse().unwrap();
     for task in list["lines"].as_array_mut().unwrap() {
-        task["translation"] = format!("{}!", task["source"].as_str().unwrap()).into();
+        task["translation"] = translate(task["source"].as_str().unwrap()).into();
     }
     folder.write("work/list.json", list.to_string());
     folder.run(&["translations", "--import", "work/list.json"])
@@ -194,4 +198,69 @@ fn only_the_broken_form_of_a_plural_is_listed() {
     let folder = Folder::with(&[("de.po", &po(TWO_FORMS, entry))]);
     finish(&folder, "de").expect(0);
     assert!(folder.read("de.po").contains("msgstr[0] \"%d Katze\"\nmsgstr[1] \"%d cats!\""));
+}
+
+#[test]
+fn a_new_language_is_named_as_the_others_are() {
+    let folder = Folder::with(&[("en.json", r#"{"a": "Go"}"#), ("de.json", "{}")]);
+    let start = |language| folder.run(&["translations", "--lang", language, "--todo", "work/list.csv"]);
+    for (name, tag) in [("French", "fr"), ("jp", "ja"), ("Brazilian Portuguese", "pt-BR"), ("tchinese", "zh-Hant")] {
+        assert!(start(name).expect(2).stderr.ends_with(&format!("did you mean --lang {tag}?\n")), "{name}");
+    }
+    for name in ["German", "fr", "fr_CA", "ptBR", "sr@latin"] {
+        start(name).expect(0);
+    }
+    folder.write("list.csv", "id,translation,language\na,Va,French");
+    folder.run(&["translations", "--import", "list.csv", "--lang", "French"]).expect(2);
+    folder.run(&["translations", "--import", "list.csv", "--lang", "fr"]).expect(0);
+    assert!(folder.read("fr.json").contains("Va"));
+
+    let by_name = Folder::with(&[("English.json", r#"{"a": "Go"}"#), ("Deutsch.json", "{}")]);
+    finish(&by_name, "French").expect(0);
+    assert!(by_name.read("French.json").contains("Go!"));
+}
+
+#[test]
+fn a_translator_may_leave_a_line_as_it_is() {
+    let (menu, story) = (r#"{"ok": "OK", "go": "Go"}"#, r#"{"inn": "Inn", "title": "The Tale of Two Fords"}"#);
+    let folder = Folder::with(&[
+        ("lang/en/menu.json", menu),
+        ("lang/en/story.json", story),
+        ("lang/de/menu.json", r#"{"ok": "OK", "go": "Los"}"#),
+        ("lang/fr/menu.json", r#"{"ok": "OK"}"#),
+    ]);
+    let copy_all = || finish_with(&folder, "de", str::to_owned).expect(0).stderr;
+    assert!(copy_all().contains("Kept 2 lines as in the source; commit lang/.tiltyard-keep"));
+    assert_eq!(Report::of(&folder, &[]).counts("de", ["done", "copied"]), [3, 1]);
+    assert!(copy_all().contains("Kept 1 line "));
+    for path in [".", "lang"] {
+        let report = Report::of(&folder, &[path]);
+        assert_eq!(
+            [report.counts("de", ["done", "copied"]), report.counts("fr", ["done", "copied"])],
+            [[4, 0], [0, 1]]
+        );
+    }
+    assert_eq!(Report::of(&folder, &["lang/de/menu.json"]).counts("de", ["copied"]), [0]);
+
+    folder.write("lang/.tiltyard-keep", "{\n<<<<<<< HEAD");
+    assert!(folder.run(&["translations"]).expect(2).stderr.contains("lang/.tiltyard-keep:2"));
+}
+
+#[test]
+fn a_list_or_a_sheet_may_be_in_a_named_code_page() {
+    let legacy = |text: &str| encoding_rs::WINDOWS_1250.encode(text).0.into_owned();
+    let folder = Folder::with(&[("text.csv", "keys,en,pl\nA,Café,Kawiarnia\nB,Key,\nC,Bow,\n")]);
+    folder.write("list.csv", legacy("id;source;translation\nB;Key;Kłódka"));
+    assert!(folder.run(&["translations", "--import", "list.csv"]).expect(1).stdout.contains("--encoding"));
+    folder.run(&["translations", "--import", "list.csv", "--encoding", "cp1250"]).expect(0);
+    let sheet = "keys,en,pl\nA,Café,Kawiarnia\nB,Key,Kłódka\nC,Bow,\n";
+    assert_eq!(folder.read("text.csv"), sheet);
+
+    let folder = Folder::with(&[("list.csv", "id,source,translation\nC,Bow,Łuk")]);
+    folder.write("lang/text.csv", legacy(sheet));
+    assert_eq!(Report::of(&folder, &["--encoding", "windows-1250"]).counts("pl", ["done"]), [2]);
+    folder.write("tiltyard.json", r#"{"translations": {"encoding": "windows-1250"}}"#);
+    folder.run(&["translations", "--import", "list.csv"]).expect(0);
+    assert_eq!(std::fs::read(folder.path().join("lang/text.csv")).unwrap(), legacy(&sheet.replace("Bow,", "Bow,Łuk")));
+    folder.run(&["check"]).expect(0);
 }

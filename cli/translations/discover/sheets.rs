@@ -9,7 +9,7 @@ use super::patterns::{self, Pattern};
 use super::{Catalog, Found};
 use crate::diagnostics::{Diagnostic, Source};
 use crate::translations::formats::csv::Sheet;
-use crate::translations::formats::{Document, Format};
+use crate::translations::formats::{Document, Format, SheetEncoding};
 use crate::translations::language::{self, SourceLanguage};
 
 /// The language that a title names. Unity writes `French(fr)`.
@@ -74,16 +74,16 @@ pub fn document(file: &Arc<Source>, language: &str, is_for_one: bool) -> Result<
 }
 
 /// Adds the file's catalog if it is a sheet of languages. Returns whether it is instead one language's own file.
-pub fn add(root: &Path, name: &str, path: &Path, source: SourceLanguage, found: &mut Found) -> Result<bool> {
+pub fn add(
+    root: &Path,
+    name: &str,
+    path: &Path,
+    source: SourceLanguage,
+    encoding: SheetEncoding,
+    found: &mut Found,
+) -> Result<bool> {
     let names_language = !patterns::readings(name, source).is_empty();
-    let read = Format::Csv.read(path)?.and_then(|file| match file.text.find('\0') {
-        Some(at) => {
-            let fault = Diagnostic::error("bad-encoding", file.at(at..at + 1), "the file holds a zero byte");
-            Err(fault.help("save the file as UTF-8".to_owned()))
-        }
-        None => Ok(file),
-    });
-    let file = match read {
+    let file = match Format::Csv.read(path, encoding)? {
         Ok(file) => file,
         Err(fault) => {
             // A header is ASCII, so it can be judged even if the rest cannot be decoded.
@@ -110,7 +110,7 @@ pub fn add(root: &Path, name: &str, path: &Path, source: SourceLanguage, found: 
             let at = file.at(sheet.header.cells[column].clone());
             found.faults.push(Diagnostic::error("csv-syntax", at, format!("two columns are called `{language}`")));
         } else {
-            catalog.add(language.to_owned(), path, false);
+            catalog.add(language, path, false);
         }
     }
     let strangers = sheet.titles.iter().skip(1);

@@ -5,10 +5,10 @@ mod json;
 pub mod po;
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use anyhow::{Context, Result, anyhow, bail};
+use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
 use super::book::with_table;
@@ -47,12 +47,12 @@ impl Draft {
             (Format::Csv, _) => csv::new_file(pairing, changes),
         };
         let new = Source::new(&old.path, spliced(&old.text, splices));
-        with_table(catalog.document(new.clone(), pairing.language), |table| verify(pairing, changes, &table.entries))
+        let reread = catalog.document(new.clone(), pairing.language);
+        with_table(reread, |table| verify(pairing, changes, &table.entries))
             .unwrap_or_else(|faults| Err(anyhow!("{}", faults[0].message)))
-            .map_err(|cause| {
-                anyhow!("{} is left alone, as its layout cannot take the new lines: {cause}", old.name())
-            })?;
-        Ok(Some(Self { path: old.path.clone(), bytes: encode(&new, catalog.format)? }))
+            .with_context(|| format!("{} is left alone, as its layout cannot take the new lines", old.name()))?;
+        let bytes = files::encode_like(&old.path, &new.text, encoding_of(&old.path, catalog)?)?;
+        Ok(Some(Self { path: old.path.clone(), bytes }))
     }
 
     pub fn save(&self) -> Result<()> {
@@ -85,27 +85,11 @@ fn verify(pairing: &Pairing, changes: &[Change], new: &[Entry]) -> Result<()> {
     }
 }
 
-/// The text in the encoding, and with the byte-order mark, that the file has now.
-fn encode(source: &Source, format: Format) -> Result<Vec<u8>> {
-    let head = if source.path.exists() { formats::head(&source.path)? } else { Vec::new() };
-    let declared = if format == Format::Po { formats::po::charset(&head) } else { UTF_8 };
-    let (encoding, mark) = Encoding::for_bom(&head).unwrap_or((declared, 0));
-    let mut bytes = head[..mark].to_vec();
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        bytes.extend(source.text.encode_utf16().flat_map(if encoding == UTF_16LE {
-            u16::to_le_bytes
-        } else {
-            u16::to_be_bytes
-        }));
-    } else {
-        let (encoded, _, has_lost) = encoding.encode(&source.text);
-        ensure!(
-            !has_lost,
-            "{} is in {}, which lacks some of the new letters; convert it to UTF-8 first",
-            source.name(),
-            encoding.name()
-        );
-        bytes.extend_from_slice(&encoded);
-    }
-    Ok(bytes)
+/// The encoding that a file has now, unless it has a byte-order mark.
+fn encoding_of(path: &Path, catalog: &Catalog) -> Result<&'static Encoding> {
+    Ok(match catalog.format {
+        Format::Po if path.exists() => formats::po::charset(&formats::po::head(path)?),
+        Format::Csv => catalog.encoding.unwrap_or(UTF_8),
+        Format::Po | Format::Json => UTF_8,
+    })
 }

@@ -65,7 +65,8 @@ pub struct Typesetter<'a> {
 /// Controls, joiners and marks of direction, which renderers act on and do not draw.
 fn is_invisible(letter: char) -> bool {
     letter.is_control()
-        || matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+        || matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(letter, '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
 
 impl Typesetter<'_> {
@@ -94,11 +95,8 @@ impl Typesetter<'_> {
             && !self.rules.has_branches(&text)
             && let Some(excess) = self.overflow(&prose, text_box)
         {
-            self.faults.push(Diagnostic::warning(
-                "text-overflow",
-                at(),
-                format!("{} in {language} {excess}", shown(key)),
-            ));
+            let message = format!("{} in {language} {excess}", shown(key));
+            self.faults.push(Diagnostic::warning("text-overflow", at(), message));
         }
     }
 

@@ -5,12 +5,12 @@ pub mod json;
 pub mod po;
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use encoding_rs::Encoding;
 
 use super::limits::MAX_FILE_BYTES;
 use crate::diagnostics::{Diagnostic, Location, Source};
@@ -36,21 +36,20 @@ impl Format {
         }
     }
 
+    /// `encoding` is that of a sheet with no byte-order mark. JSON is Unicode, and a PO file names its own.
+    ///
     /// The outer error is a file that cannot be opened; the inner one is a file whose content is at fault.
-    pub fn read(self, path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
-        if self == Self::Po { po::read(path) } else { files::read_within(path, MAX_FILE_BYTES) }
+    pub fn read(self, path: &Path, encoding: SheetEncoding) -> Result<Result<Arc<Source>, Diagnostic>> {
+        match self {
+            Self::Json => files::read_within(path, MAX_FILE_BYTES),
+            Self::Po => Ok(files::bytes_within(path, MAX_FILE_BYTES)?.and_then(|bytes| po::decode(path, bytes))),
+            Self::Csv => files::read_as(path, encoding, MAX_FILE_BYTES),
+        }
     }
 }
 
-/// A PO header and the comments above it lie within this many bytes of the start.
-const HEAD_BYTES: u64 = 32 << 10;
-
-/// The start of a file, for a look at its header before its encoding is known.
-pub fn head(path: &Path) -> Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(HEAD_BYTES as usize);
-    let read = files::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
-    read.map(|_| head).with_context(|| format!("cannot read {}", path.display()))
-}
+/// The encoding that the user says their sheets are in, if they say.
+pub type SheetEncoding = Option<&'static Encoding>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum State {

@@ -9,10 +9,18 @@ use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
-use super::{CONTEXT, Entry, Flag, Plural, State, Table, head};
+use super::{CONTEXT, Entry, Flag, Plural, State, Table};
 use crate::diagnostics::{Diagnostic, Source};
 use crate::files;
-use crate::translations::limits::{MAX_FILE_BYTES, MAX_PLURAL_FORMS};
+use crate::translations::limits::MAX_PLURAL_FORMS;
+
+/// A header and the comments above it lie within this many bytes of the start.
+const HEAD_BYTES: usize = 32 << 10;
+
+/// The start of a file, for a look at its header.
+pub fn head(path: &Path) -> Result<Vec<u8>> {
+    files::head(path, HEAD_BYTES)
+}
 
 /// The word that follows `label` in a header that has not been decoded.
 pub fn header_word<'a>(head: &'a [u8], label: &str) -> Option<&'a str> {
@@ -28,21 +36,21 @@ pub fn charset(head: &[u8]) -> &'static Encoding {
     named.map_or(UTF_8, Encoding::output_encoding)
 }
 
-pub fn read(path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
-    let declared = charset(&head(path)?);
-    match files::read_within(path, MAX_FILE_BYTES)? {
-        Err(fault) if declared != UTF_8 && fault.code == "bad-encoding" => {
-            Ok(files::decode(path, files::read_bytes(path)?, declared))
-        }
-        // An editor saved it as UTF-8 and left the header alone, so the game would show other letters.
-        Ok(source) if declared != UTF_8 && !source.text.is_ascii() => {
-            let at = source.text.find("charset=").unwrap_or(0);
-            let message = format!("the header says {}, but the file is saved as Unicode", declared.name());
-            let fault = Diagnostic::error("bad-encoding", source.at(at..at + "charset=".len()), message);
-            Ok(Err(fault.help("write `charset=UTF-8`, and save the file as UTF-8".to_owned())))
-        }
-        read => Ok(read),
+/// Turns bytes into text by the charset that they name.
+pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Arc<Source>, Diagnostic> {
+    let declared = charset(&bytes[..bytes.len().min(HEAD_BYTES)]);
+    // An editor saved it as UTF-8 and left the header alone, so the game would show other letters.
+    if declared != UTF_8
+        && let Ok(text) = str::from_utf8(&bytes).map(|text| text.trim_start_matches('\u{feff}'))
+        && !text.is_ascii()
+    {
+        let start = text.find("charset=").unwrap_or(0);
+        let at = Source::new(path, text.to_owned()).at(start..start + "charset=".len());
+        let message = format!("the header says {}, but the file is saved as Unicode", declared.name());
+        let help = "write `charset=UTF-8`, and save the file as UTF-8".to_owned();
+        return Err(Diagnostic::error("bad-encoding", at, message).help(help));
     }
+    files::decode(path, bytes, declared)
 }
 
 /// The value of one field of a header's text.

@@ -120,7 +120,8 @@ pub fn header_for(language: &str) -> &'static str {
         "gd" => "nplurals=4; plural=n==1 || n==11 ? 0 : n==2 || n==12 ? 1 : n>2 && n<20 ? 2 : 3;",
         "ga" => "nplurals=5; plural=n==1 ? 0 : n==2 ? 1 : n>=3 && n<=6 ? 2 : n>=7 && n<=10 ? 3 : 4;",
         "mt" => {
-            "nplurals=5; plural=n==1 ? 0 : n==2 ? 1 : n==0 || n%100>=3 && n%100<=10 ? 2 : n%100>=11 && n%100<=19 ? 3 : 4;"
+            "nplurals=5; plural=n==1 ? 0 : n==2 ? 1 : n==0 || n%100>=3 && n%100<=10 ? 2 : \
+             n%100>=11 && n%100<=19 ? 3 : 4;"
         }
         "cy" => "nplurals=6; plural=n<=3 ? n : n==6 ? 4 : 5;",
         "ar" => "nplurals=6; plural=n<=2 ? n : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5;",

@@ -84,25 +84,30 @@ pub fn malformed(source: &Scanned, line: &Scanned) -> Option<Slip> {
 pub fn compare(source: &Scanned, line: &Scanned, needed: Option<&Categories>) -> Option<Slip> {
     line.tokens.iter().find_map(|token| {
         let Kind::Plural { name, categories, has_exactly_one } = token.kind else { return None };
-        let shows_count = |line: &Scanned| {
-            line.tokens.iter().any(|token| match token.kind {
-                Kind::Placeholder { id, .. } => id == scan::numbered_or_named(name) && line.written(token).ends_with('}'),
-                kind => kind == Kind::Count,
-            })
-        };
-        if shows_count(source) && !shows_count(line) {
+        if shows_count(source, name) && !shows_count(line, name) {
             return Some(Slip::error("bad-placeholder", format!("never shows the number `{name}`: it lacks `#`")));
         }
         let lacking = needed?.iter().filter(|(category, form)| {
             let is_spelt_out = has_exactly_one && *category == Category::One && form.reach == Reach::Singular;
             categories & category_bit(*category) == 0 && !is_spelt_out
         });
-        // Where the source makes do with `other`, as in "Coins: #", so may the translation.
-        let source_inflects = source.tokens.iter().any(|token| {
-            matches!(token.kind, Kind::Plural { categories, has_exactly_one, .. } if has_exactly_one || categories.count_ones() > 1)
-        });
         let lacking = listed(lacking.map(|(category, _)| plural::name(*category)));
-        (source_inflects && !lacking.is_empty())
+        // Where the source makes do with `other`, as in "Coins: #", so may the translation.
+        (inflects(source) && !lacking.is_empty())
             .then(|| Slip::error("plural-forms", format!("lacks the plural forms {lacking} for `{name}`")))
+    })
+}
+
+fn shows_count(line: &Scanned, name: &str) -> bool {
+    line.tokens.iter().any(|token| match token.kind {
+        Kind::Placeholder { id, .. } => id == scan::numbered_or_named(name) && line.written(token).ends_with('}'),
+        kind => kind == Kind::Count,
+    })
+}
+
+fn inflects(line: &Scanned) -> bool {
+    line.tokens.iter().any(|token| match token.kind {
+        Kind::Plural { categories, has_exactly_one, .. } => has_exactly_one || categories.count_ones() > 1,
+        _ => false,
     })
 }

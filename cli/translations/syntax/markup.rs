@@ -120,7 +120,8 @@ pub fn compare_tags(rules: &Rules, source: &Scanned, sibling: Option<&Scanned>, 
         (_, []) => format!("adds {}, which the source lacks", written(&added)),
         _ => format!("has {} where the source has {}", written(&added), written(&lacking)),
     };
-    // Another of the game's own styles changes the look and breaks nothing. Numbered tags mean nothing outside their line.
+    // Another of the game's own styles changes the look and breaks nothing. Numbered tags mean nothing outside
+    // their line.
     let is_style = |tag: &&Tag| {
         let is_numbered = tag.id[1..].parse::<u32>().is_ok();
         tag.argument.is_empty() && tag.is_among(STYLES) || rules.known_tags.contains(tag.written) && !is_numbered

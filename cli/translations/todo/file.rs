@@ -10,17 +10,19 @@ use serde::{Deserialize, Serialize};
 use tiltyard_sim::fault::{Part, Step};
 
 use crate::diagnostics::{Diagnostic, Location, Source};
-use crate::files;
 use crate::json::{self, Dialect, Spans};
 use crate::translations::edit::po::{field, header};
 use crate::translations::formats::csv::Sheet;
-use crate::translations::formats::{Format, State, po, split_context};
+use crate::translations::formats::{Format, SheetEncoding, State, po, split_context};
+use crate::{files, paths};
 
 /// The version of the layout.
 const FORMAT: u32 = 1;
 
 /// The header field that tells a list from a language's own PO file.
 pub const PO_MARK: &str = "X-Tiltyard-Todo";
+
+const COLUMNS: [&str; 9] = ["id", "source", "translation", "current", "reason", "hint", "used", "language", "format"];
 
 const PO_CURRENT: &str = "#. current: ";
 
@@ -48,6 +50,13 @@ pub struct Task {
     pub at: Option<Location>,
 }
 
+impl Task {
+    /// The translation, with line breaks as a game has them and not as Windows does.
+    pub fn text(&self) -> String {
+        self.translation.replace("\r\n", "\n")
+    }
+}
+
 pub fn format_of(path: &Path) -> Result<Format> {
     Format::of(path).with_context(|| format!("{} must end in .json, .po or .csv", path.display()))
 }
@@ -73,7 +82,7 @@ impl Todo {
 
     pub(super) fn save(&self, path: &Path) -> Result<()> {
         let format = format_of(path)?;
-        let delimiter = if path.extension().is_some_and(|extension| extension == "tsv") { b'\t' } else { b',' };
+        let delimiter = if paths::has_extension(path, &["tsv"]) { b'\t' } else { b',' };
         files::write_atomically(path, |out| match format {
             Format::Json => {
                 serde_json::to_writer_pretty(&mut *out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
@@ -108,17 +117,7 @@ impl Todo {
         write!(out, "\u{feff}")?;
         let mut sheet =
             csv::WriterBuilder::new().delimiter(delimiter).quote_style(csv::QuoteStyle::Always).from_writer(out);
-        sheet.write_record([
-            "id",
-            "source",
-            "translation",
-            "current",
-            "reason",
-            "hint",
-            "used",
-            "language",
-            "format",
-        ])?;
+        sheet.write_record(COLUMNS)?;
         for Task { id, source, translation, current, reason, hint, used, .. } in &self.lines {
             for text in [id, source, translation, current, reason, hint, &used.join(" "), &self.language] {
                 sheet.write_field(&*guarded(text))?;
@@ -129,9 +128,9 @@ impl Todo {
     }
 
     /// The inner error is the faults of a file that cannot be read.
-    pub fn read(path: &Path) -> Result<Result<Self, Vec<Diagnostic>>> {
+    pub fn read(path: &Path, encoding: SheetEncoding) -> Result<Result<Self, Vec<Diagnostic>>> {
         let format = format_of(path)?;
-        let source = match format.read(path)? {
+        let source = match format.read(path, encoding)? {
             Ok(source) => source,
             Err(fault) => return Ok(Err(vec![fault])),
         };

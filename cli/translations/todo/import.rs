@@ -8,19 +8,28 @@ use indexmap::IndexMap;
 use super::file::Task;
 use super::{Piece, Todo, UNSURE, pieces};
 use crate::diagnostics::Diagnostic;
+use crate::translations::book::Book;
 use crate::translations::edit::{Change, Draft};
 use crate::translations::game::Game;
 use crate::translations::judge::breakages;
+use crate::translations::kept::Kept;
 use crate::translations::lines::shown;
 use crate::translations::pairing::{Pairing, Slot, Status};
+
+/// A longer copy of the source is more likely a stand-in than a choice, until the translator confirms it.
+const WORDS_KEPT_AT_ONCE: usize = 3;
 
 #[derive(Default)]
 pub struct Imported {
     pub lines: usize,
+    /// How many of them stay as they are in the source, and the files that say so.
+    pub kept: usize,
+    pub kept_in: Vec<Kept>,
     /// The files that did not exist.
     pub created: Vec<PathBuf>,
     /// Why some were left out.
     pub faults: Vec<Diagnostic>,
+    drafts: Vec<Draft>,
 }
 
 /// Spreadsheets and editors change the spaces in text that they only pass through.
@@ -48,60 +57,113 @@ fn objection(task: &Task, piece: &Piece, pairing: &Pairing, slot: &Slot, status:
     }
 }
 
+/// Whether the task's translation is a copy of the source that its translator means.
+fn is_kept(task: &Task, pairing: &Pairing, slot: &Slot, status: Status) -> bool {
+    let is_confirmed = status == Status::Copied && same_words(&task.current, &task.translation);
+    slot.line.plural.is_none()
+        && task.text() == slot.line.text
+        && pairing.wants_translating(slot)
+        && (is_confirmed || pairing.lines.rules.words(&slot.line.text) <= WORDS_KEPT_AT_ONCE)
+}
+
+/// A list on its way into one language.
+struct Merge<'a> {
+    game: &'a Game,
+    /// Those that no line has taken yet, by id.
+    tasks: IndexMap<&'a str, &'a Task>,
+    /// The kept lines of the book in hand.
+    kept: Vec<String>,
+    imported: Imported,
+}
+
 impl Game {
     /// A task with no translation changes nothing. If a file cannot be read or edited, none is written.
     pub fn import(&self, todo: &Todo, language: &str) -> Result<Imported> {
-        let (mut imported, drafts) = self.merge(todo, language)?;
-        imported.created = drafts.iter().map(|draft| draft.path.clone()).filter(|path| !path.exists()).collect();
-        drafts.iter().try_for_each(Draft::save).map(|()| imported)
+        let imported = self.merge(todo, language)?;
+        imported.drafts.iter().try_for_each(Draft::save)?;
+        imported.kept_in.iter().try_for_each(Kept::save)?;
+        Ok(imported)
     }
 
-    pub(super) fn merge(&self, todo: &Todo, language: &str) -> Result<(Imported, Vec<Draft>)> {
-        let mut imported = Imported::default();
-        let mut tasks: IndexMap<&str, &Task> = IndexMap::new();
-        for task in todo.lines.iter().filter(|task| !task.translation.is_empty() || task.source.is_empty()) {
-            if tasks.entry(&task.id).or_insert(task).translation != task.translation {
-                imported.faults.extend(refusal(task, "the list has another translation of it above"));
-            }
-        }
-        let mut drafts = Vec::new();
+    /// What an import would do.
+    pub(super) fn merge(&self, todo: &Todo, language: &str) -> Result<Imported> {
+        let mut merge = Merge::new(self, todo);
         for book in &self.books {
-            let draft = self.pair(book, &book.catalog.member(language), |pairing, document| {
-                let mut changes = Vec::new();
-                for slot in &pairing.slots {
-                    let (status, mut is_changed) = (pairing.status(slot), false);
-                    let text = |piece: Piece| {
-                        let task = tasks.swap_remove(self.task_id(book, slot, &piece).as_str());
-                        // A line that is empty in the source is translated by being there.
-                        let task = task.filter(|task| {
-                            !task.translation.is_empty() || piece.source.is_empty() && slot.entry.is_none()
-                        });
-                        match task.map(|task| (task, objection(task, &piece, pairing, slot, status))) {
-                            Some((task, None)) => {
-                                is_changed |= task.translation != piece.current
-                                    || matches!(status, Status::Fuzzy | Status::Missing);
-                                return task.translation.replace("\r\n", "\n");
-                            }
-                            Some((task, Some(cause))) => imported.faults.extend(refusal(task, &cause)),
-                            None => {}
-                        }
-                        piece.current.to_owned()
-                    };
-                    let mut texts: Vec<_> = pieces(pairing, slot).map(text).collect();
-                    let beyond_header = slot.entry.into_iter().flat_map(|entry| entry.texts()).skip(texts.len());
-                    texts.extend(beyond_header.map(|(text, _)| text.to_owned()));
-                    changes.extend(is_changed.then_some(Change { slot, texts }));
-                }
-                imported.lines += changes.len();
-                Draft::new(&book.catalog, pairing, document, &changes)
-            })?;
-            match draft {
-                Ok(draft) => drafts.extend(draft),
-                Err(faults) => return Ok((Imported { faults, ..Imported::default() }, Vec::new())),
+            if let Err(faults) = merge.add(book, language)? {
+                return Ok(Imported { faults, ..Imported::default() });
             }
         }
-        let unknown = tasks.values().filter(|task| !task.translation.is_empty());
-        imported.faults.extend(unknown.filter_map(|task| refusal(task, "the source has no such line")));
-        Ok((imported, drafts))
+        let unknown = merge.tasks.values().filter(|task| !task.translation.is_empty());
+        merge.imported.faults.extend(unknown.filter_map(|task| refusal(task, "the source has no such line")));
+        Ok(merge.imported)
+    }
+}
+
+impl<'a> Merge<'a> {
+    fn new(game: &'a Game, todo: &'a Todo) -> Self {
+        let mut merge = Self { game, tasks: IndexMap::new(), kept: Vec::new(), imported: Imported::default() };
+        for task in todo.lines.iter().filter(|task| !task.translation.is_empty() || task.source.is_empty()) {
+            if merge.tasks.entry(&task.id).or_insert(task).translation != task.translation {
+                merge.imported.faults.extend(refusal(task, "the list has another translation of it above"));
+            }
+        }
+        merge
+    }
+
+    /// Drafts the book's file of this language. The inner error is its faults, if it cannot be read.
+    fn add(&mut self, book: &Book, language: &str) -> Result<Result<(), Vec<Diagnostic>>> {
+        let draft = self.game.pair(book, &book.catalog.member(language), |pairing, document| {
+            let changes: Vec<_> = pairing.slots.iter().filter_map(|slot| self.change(book, pairing, slot)).collect();
+            self.imported.lines += changes.len();
+            Draft::new(&book.catalog, pairing, document, &changes)
+        })?;
+        let Imported { kept, kept_in, created, drafts, .. } = &mut self.imported;
+        if !self.kept.is_empty() {
+            *kept += self.kept.len();
+            // The books of one folder share a file.
+            let earlier = kept_in.iter().position(|file| file.path == book.kept.path);
+            let mut file = earlier.map_or_else(|| book.kept.clone(), |index| kept_in.remove(index));
+            file.add(language, std::mem::take(&mut self.kept));
+            kept_in.push(file);
+        }
+        Ok(draft.map(|draft| {
+            created.extend(draft.iter().map(|draft| draft.path.clone()).filter(|path| !path.exists()));
+            drafts.extend(draft);
+        }))
+    }
+
+    fn change<'s>(&mut self, book: &Book, pairing: &'s Pairing, slot: &'s Slot<'s>) -> Option<Change<'s>> {
+        let (status, mut is_changed, mut texts) = (pairing.status(slot), false, Vec::new());
+        for piece in pieces(pairing, slot) {
+            let Some(task) = self.accept(book, &piece, pairing, slot, status) else {
+                texts.push(piece.current.to_owned());
+                continue;
+            };
+            let is_kept = is_kept(task, pairing, slot, status);
+            self.kept.extend(is_kept.then(|| task.text()));
+            is_changed |= is_kept || task.text() != piece.current || matches!(status, Status::Fuzzy | Status::Missing);
+            texts.push(task.text());
+        }
+        let beyond_header = slot.entry.into_iter().flat_map(|entry| entry.texts()).skip(texts.len());
+        texts.extend(beyond_header.map(|(text, _)| text.to_owned()));
+        is_changed.then_some(Change { slot, texts })
+    }
+
+    /// The task that translates a piece, unless there is none or it is refused.
+    fn accept(
+        &mut self,
+        book: &Book,
+        piece: &Piece,
+        pairing: &Pairing,
+        slot: &Slot,
+        status: Status,
+    ) -> Option<&'a Task> {
+        let task = self.tasks.swap_remove(self.game.task_id(book, slot, piece).as_str());
+        // A line that is empty in the source is translated by being there.
+        let task =
+            task.filter(|task| !task.translation.is_empty() || piece.source.is_empty() && slot.entry.is_none())?;
+        let Some(cause) = objection(task, piece, pairing, slot, status) else { return Some(task) };
+        self.imported.faults.extend(refusal(task, &cause));
+        None
     }
 }

@@ -79,10 +79,10 @@ impl Game {
         let is_spent = |old: &Todo| {
             let merged = self.pick_one(Some(&old.language)).and_then(|language| self.merge(old, &language));
             old.lines.iter().all(|task| task.translation.is_empty()) && !old.language.is_empty()
-                || merged.is_ok_and(|(imported, _)| imported.lines == 0 && imported.faults.is_empty())
+                || merged.is_ok_and(|imported| imported.lines == 0 && imported.faults.is_empty())
         };
         if path.metadata().is_ok_and(|about| about.len() > 0)
-            && !matches!(Todo::read(path), Ok(Ok(old)) if is_spent(&old))
+            && !matches!(Todo::read(path, self.settings.encoding()?), Ok(Ok(old)) if is_spent(&old))
         {
             bail!("{} exists and may hold work; import it, remove it or name another file", path.display());
         }
@@ -92,56 +92,56 @@ impl Game {
     fn tasks(&self, book: &Book, pairing: &Pairing, slot: &Slot, orphans: &Orphans) -> Vec<Task> {
         let status = pairing.status(slot);
         let is_open = pairing.is_open(slot, status);
-        let reason = match status {
-            Status::Missing | Status::Done => "missing",
-            Status::Empty => "empty",
-            Status::Fuzzy => "fuzzy",
-            Status::Copied => "copied",
-            Status::Stale => "stale",
-        };
-        let comments = |mark| {
-            slot.line.at.source.text[slot.line.comments.clone()].lines().filter_map(move |line| line.strip_prefix(mark))
-        };
-        let task = |(piece, broken): (Piece, Vec<String>)| {
-            let reason = if broken.is_empty() { reason } else { "broken" };
-            let form =
-                if slot.line.plural.is_some() { pairing.gettext_forms.get(piece.form) } else { pairing.form(slot) };
-            let near = piece.current.is_empty().then(|| orphans.nearest(&slot.key)).flatten();
-            let hints =
-                form.map(|form| format!("for {}", form.counts())).into_iter().chain(near.map(|near| near.help()));
-            let hints = hints.chain(broken.iter().map(|complaint| format!("the current translation {complaint}")));
-            let places = Self::aliases(book, &slot.key)
-                .into_iter()
-                .filter_map(|alias| self.uses.by_key.get(&*alias))
-                .flat_map(|asked| &asked.places);
-            let references = comments("#:").flat_map(str::split_whitespace).map(str::to_owned);
-            let mut used: Vec<_> = places.map(place).chain(references).take(PLACES).collect();
-            if used.is_empty() {
-                used.push(place(&slot.line.at));
-            }
-            Task {
+        let task = |piece: Piece| {
+            let broken = breakages(pairing, slot, status, piece.form);
+            let is_empty_form = slot.line.plural.is_some() && piece.current.is_empty();
+            (is_open || is_empty_form || !broken.is_empty()).then(|| Task {
                 id: self.task_id(book, slot, &piece),
                 source: piece.source.to_owned(),
                 current: piece.current.to_owned(),
-                reason: reason.to_owned(),
-                hint: hints.chain(comments("#.").map(|note| note.trim().to_owned())).collect::<Vec<_>>().join("; "),
-                used,
+                reason: if broken.is_empty() { reason(status) } else { "broken" }.to_owned(),
+                hint: hint(pairing, slot, &piece, orphans, &broken),
+                used: self.places(book, slot),
                 ..Task::default()
-            }
+            })
         };
-        pieces(pairing, slot)
-            .map(|piece| {
-                let broken = breakages(pairing, slot, status, piece.form);
-                (piece, broken)
-            })
-            .filter(|(piece, broken)| {
-                is_open || !broken.is_empty() || slot.line.plural.is_some() && piece.current.is_empty()
-            })
-            .map(task)
-            .collect()
+        pieces(pairing, slot).filter_map(task).collect()
+    }
+
+    /// Where the game uses a line, or else where the source has it.
+    fn places(&self, book: &Book, slot: &Slot) -> Vec<String> {
+        let place = |at: &Location| format!("{}:{}", at.source.name(), at.line_and_column().0);
+        let uses = book.aliases(&slot.key).into_iter().filter_map(|alias| self.uses.by_key.get(&*alias));
+        let references = comments(slot, "#:").flat_map(str::split_whitespace).map(str::to_owned);
+        let used: Vec<_> = uses.flat_map(|asked| &asked.places).map(place).chain(references).take(PLACES).collect();
+        if used.is_empty() { vec![place(&slot.line.at)] } else { used }
     }
 }
 
-fn place(at: &Location) -> String {
-    format!("{}:{}", at.source.name(), at.line_and_column().0)
+fn reason(status: Status) -> &'static str {
+    match status {
+        Status::Missing | Status::Done => "missing",
+        Status::Empty => "empty",
+        Status::Fuzzy => "fuzzy",
+        Status::Copied => "copied",
+        Status::Stale => "stale",
+    }
+}
+
+fn hint(pairing: &Pairing, slot: &Slot, piece: &Piece, orphans: &Orphans, broken: &[String]) -> String {
+    let form = if slot.line.plural.is_some() { pairing.gettext_forms.get(piece.form) } else { pairing.form(slot) };
+    let near = piece.current.is_empty().then(|| orphans.nearest(&slot.key)).flatten();
+    let mut hints = Vec::from_iter(form.map(|form| format!("for {}", form.counts())));
+    hints.extend(near.map(|near| near.help()));
+    hints.extend(broken.iter().map(|complaint| format!("the current translation {complaint}")));
+    if pairing.status(slot) == Status::Copied {
+        hints.push("if this is right as it is, copy it as the translation".to_owned());
+    }
+    hints.extend(comments(slot, "#.").map(|note| note.trim().to_owned()));
+    hints.join("; ")
+}
+
+/// The PO comments of one kind above a slot's source line.
+fn comments<'a>(slot: &'a Slot, mark: &'a str) -> impl Iterator<Item = &'a str> {
+    slot.line.at.source.text[slot.line.comments.clone()].lines().filter_map(move |line| line.strip_prefix(mark))
 }

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::Uses;
 use super::lexer::{self, Kind, Token, Tongue};
 use crate::diagnostics::{Diagnostic, Location, Source};
-use crate::files;
 use crate::translations::job::Job;
 use crate::translations::limits::MAX_FILE_BYTES;
 use crate::translations::syntax::listed;
+use crate::{files, paths};
 
 /// How many tokens are read in search of a call's end.
 const LONGEST_CALL: usize = 500;
@@ -62,8 +62,7 @@ fn in_file(path: &Path, names: &[Vec<&str>]) -> Result<Vec<Call>> {
         return Ok(Vec::new());
     }
     let tokens = lexer::tokens(&source.text, tongue);
-    let is_sketch =
-        path.extension().is_some_and(|extension| extension == "pde") || source.text.contains("processing.core");
+    let is_sketch = paths::has_extension(path, &["pde"]) || source.text.contains("processing.core");
     let reader = Reader { source: &source, tokens: &tokens, tongue, is_sketch };
     let calls = (0..tokens.len())
         .filter(|&at| names.iter().any(|name| reader.is_named(at, name)))

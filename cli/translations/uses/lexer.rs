@@ -125,12 +125,8 @@ impl<'a> Lexer<'a> {
                     '}' if braces == 0 && depth > 0 => return,
                     '}' => braces = braces.saturating_sub(1),
                     // The rest of a hole is a format, such as `:#x` or `:'>9`, and no code.
-                    ':' if braces == 0
-                        && depth > 0
-                        && self.tongue == Python
-                        && self.rest().starts_with(['#', '\'']) =>
-                    {
-                        self.at += 1
+                    ':' if braces == 0 && depth > 0 && self.tongue == Python => {
+                        self.at += usize::from(self.rest().starts_with(['#', '\'']));
                     }
                     _ => {}
                 }

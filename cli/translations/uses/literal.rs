@@ -59,10 +59,9 @@ fn unescape(mut rest: &str, tongue: Tongue) -> Option<String> {
             }
             ('\n', _) => continue,
             ('x' | '0'..='9', Tongue::Lua) => {
-                rest = if letter == 'x' { rest } else { escape };
-                bytes.push(
-                    if letter == 'x' { number(&mut rest, 16, 2) } else { number(&mut rest, 10, 3) }?.try_into().ok()?,
-                );
+                let (radix, digits);
+                (rest, radix, digits) = if letter == 'x' { (rest, 16, 2) } else { (escape, 10, 3) };
+                bytes.push(number(&mut rest, radix, digits)?.try_into().ok()?);
                 continue;
             }
             ('x', _) => number(&mut rest, 16, if tongue == Tongue::CSharp { 4 } else { 2 })?,

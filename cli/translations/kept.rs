@@ -1,0 +1,58 @@
+//! Lines that a translator has chosen to leave as they are in the source, such as `OK`.
+//!
+//! A language file cannot tell such a line from one that nobody has translated, so they are listed beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::language;
+use crate::{files, paths};
+
+/// Hidden and not `.json`, so that a game that loads every file of the folder does not take it for a language.
+const FILE_NAME: &str = ".tiltyard-keep";
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Kept {
+    #[serde(skip)]
+    pub path: PathBuf,
+    format: u32,
+    languages: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Kept {
+    /// The list of the languages in `folder`, which is empty until it is first saved.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = paths::shown(&folder.join(FILE_NAME));
+        if !path.exists() {
+            return Ok(Self { path, format: FORMAT, languages: BTreeMap::new() });
+        }
+        let source = files::read(&path)?.map_err(|fault| anyhow!("{}: {}", fault.at, fault.message))?;
+        // The file may be a link out of a stranger's pack, so none of its text is quoted.
+        let kept: Self = serde_json::from_str(&source.text).map_err(|error| {
+            anyhow!("{}:{}: this is not a list of kept lines as --import writes it", source.name(), error.line().max(1))
+        })?;
+        ensure!(kept.format == FORMAT, "{} has format {}, but this version reads {FORMAT}", source.name(), kept.format);
+        Ok(Self { path, ..kept })
+    }
+
+    pub fn of(&self, language: &str) -> Option<&BTreeSet<String>> {
+        self.languages.iter().find(|(name, _)| language::same_name(name, language)).map(|(_, lines)| lines)
+    }
+
+    pub fn add(&mut self, language: &str, lines: Vec<String>) {
+        let known = self.languages.keys().find(|name| language::same_name(name, language));
+        self.languages.entry(known.map_or(language, String::as_str).to_owned()).or_default().extend(lines);
+    }
+
+    pub fn save(&self) -> Result<()> {
+        files::write_atomically(&self.path, |out| {
+            serde_json::to_writer_pretty(&mut *out, self)?;
+            writeln!(out)
+        })
+    }
+}
