@@ -9,7 +9,7 @@ pub use crate::diagnostics::printable;
 use crate::tally::{Estimate, Kind};
 
 pub const STRONG: Style = Style::new().bold();
-const FAINT: Style = Style::new().dimmed();
+pub const FAINT: Style = Style::new().dimmed();
 
 /// Indented columns under a heading. Those that begin with a number are aligned to the right.
 pub struct Table(Vec<Vec<String>>);
@@ -63,6 +63,17 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// `3 won, 1 lost`, without what never happened.
+pub fn tallied<'a>(counts: impl IntoIterator<Item = (u64, &'a str)>) -> String {
+    let happened = counts.into_iter().filter(|&(times, _)| times > 0);
+    Vec::from_iter(happened.map(|(times, what)| format!("{} {what}", count(times)))).join(", ")
+}
+
+/// `longest: run 7, shortest: run 2`, without those that there are none of.
+pub fn example_runs<'a>(runs: impl IntoIterator<Item = (&'a str, Option<u64>)>) -> String {
+    Vec::from_iter(runs.into_iter().filter_map(|(what, run)| Some(format!("{what}: run {}", run?)))).join(", ")
+}
+
 /// Only all is 100%, and only none is 0%.
 pub fn percent(rate: f64) -> String {
     let rounded = (rate * 1000.0).round();
@@ -78,7 +89,11 @@ pub fn number(kind: Kind, value: f64) -> String {
     }
 }
 
+/// A change. Only none is shown as 0.
 pub fn signed(kind: Kind, value: f64) -> String {
+    if kind != Kind::Rate && value != 0.0 && value.abs() < 0.005 {
+        return format!("{value:+.*}", (-value.abs().log10()).ceil() as usize);
+    }
     format!("{}{}", if value > 0.0 { "+" } else { "" }, number(kind, value))
 }
 

@@ -2,6 +2,7 @@
 
 mod ranges;
 
+use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
@@ -41,10 +42,30 @@ impl Tint {
         }
     }
 
-    fn write(self, out: &mut impl Write, face: &str, style: Style) -> io::Result<()> {
+    fn write(self, out: &mut impl Write, face: Face, style: Style) -> io::Result<()> {
         let ([left, right], colour, _) = self.look();
         let style = style.fg_color(Some(AnsiColor::BrightWhite.into())).bg_color(Some(colour.into()));
         write!(out, "{style}{left}{face}{right}{style:#}")
+    }
+}
+
+/// What stands for a unit or a terrain, two columns wide.
+#[derive(Clone, Copy)]
+pub struct Face(char, Option<char>);
+
+impl Face {
+    fn of_terrain(symbol: char) -> Self {
+        match symbol.width() {
+            Some(1) => Self(symbol, Some(symbol)),
+            Some(2) => Self(symbol, None),
+            _ => Self('?', Some('?')),
+        }
+    }
+}
+
+impl fmt::Display for Face {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        [self.0].into_iter().chain(self.1).try_for_each(|letter| f.write_char(letter))
     }
 }
 
@@ -52,7 +73,7 @@ pub struct Board<'w> {
     world: &'w World<'w>,
     focus: Pos,
     tints: FxHashMap<Pos, Tint>,
-    marks: Vec<String>,
+    marks: Vec<Face>,
     /// The most columns and rows of tiles to draw, if the screen sets them.
     room: Option<[i32; 2]>,
 }
@@ -85,8 +106,8 @@ impl<'w> Board<'w> {
     }
 
     /// The two characters that stand for a unit, such as `E3`.
-    pub fn mark(&self, unit: Slot) -> &str {
-        &self.marks[unit.index()]
+    pub fn mark(&self, unit: Slot) -> Face {
+        self.marks[unit.index()]
     }
 
     /// The columns and the rows that are drawn.
@@ -113,8 +134,9 @@ impl<'w> Board<'w> {
         writeln!(out, "{:gutter$} {dim}{}{dim:#}", "", header.trim_end())?;
         // Hexes in columns take two lines a row: the higher ones, then the lower.
         let lines = if grid.kind == GridKind::Hex { 2 } else { 1 };
+        let mut text = Vec::new();
         for (y, line) in rows.flat_map(|y| (0..lines).map(move |line| (y, line))) {
-            let mut text = Vec::new();
+            text.clear();
             let label = if line == 0 { y.to_string() } else { String::new() };
             let indent = if grid.kind == GridKind::HexRows { 2 * grid.stagger(Pos::new(0, y)) } else { 0 };
             write!(text, "{dim}{label:>gutter$}{dim:#} {:indent$}", "")?;
@@ -134,11 +156,13 @@ impl<'w> Board<'w> {
     fn write_tile(&self, out: &mut impl Write, pos: Pos) -> io::Result<()> {
         let world = self.world;
         let (face, style) = match world.occupant(pos) {
-            Some(unit) => (self.mark(unit).to_owned(), side_style(world.unit(unit).side)),
-            None => (face(world.pack.terrain[world.map.terrain_at(pos)].symbol), Style::new()),
+            Some(unit) => (self.mark(unit), side_style(world.unit(unit).side)),
+            None => (Face::of_terrain(world.pack.terrain[world.map.terrain_at(pos)].symbol), Style::new()),
         };
         match self.tints.get(&pos) {
-            Some(tint) => tint.write(out, &face, style),
+            Some(tint) => tint.write(out, face, style),
+            // Most tiles are plain, and a replay draws millions.
+            None if style.is_plain() => write!(out, " {face} "),
             None => write!(out, " {style}{face}{style:#} "),
         }
     }
@@ -148,14 +172,15 @@ impl<'w> Board<'w> {
         let ([columns, rows], world) = (self.window(), self.world);
         for tint in [Tint::Move, Tint::Attack, Tint::Path] {
             if self.tints.values().any(|&used| used == tint) {
-                tint.write(out, "  ", Style::new())?;
+                tint.write(out, Face::of_terrain(' '), Style::new())?;
                 write!(out, " {}   ", tint.look().2)?;
             }
         }
         let tiles = rows.clone().flat_map(|y| columns.clone().map(move |x| Pos::new(x, y)));
         let seen = std::collections::BTreeSet::from_iter(tiles.map(|pos| world.map.terrain_at(pos)));
-        let entry =
-            |&id| format!("{} {}", face(world.pack.terrain[id].symbol), printable(&world.pack.names.terrain[id]));
+        let entry = |&id| {
+            format!("{} {}", Face::of_terrain(world.pack.terrain[id].symbol), printable(&world.pack.names.terrain[id]))
+        };
         writeln!(out, "{}", Vec::from_iter(seen.iter().map(entry)).join("  "))?;
         let (width, height) = (world.grid.width, world.grid.height);
         if columns.count() as i32 != width || rows.count() as i32 != height {
@@ -168,17 +193,13 @@ impl<'w> Board<'w> {
     pub fn write_units(&self, out: &mut impl Write) -> io::Result<()> {
         let ([columns, rows], world) = (self.window(), self.world);
         let is_in_view = |at: Pos| columns.contains(&at.x.into()) && rows.contains(&at.y.into());
-        let units = Vec::from_iter(world.everyone().filter(|&unit| is_in_view(world.unit(unit).at)));
-        let width = units.iter().map(|&unit| printable(&world.label(unit)).chars().count()).max().unwrap_or(0);
-        for unit in units {
+        let units = world.everyone().filter(|&unit| is_in_view(world.unit(unit).at));
+        let units = Vec::from_iter(units.map(|unit| (unit, printable(&world.label(unit)).into_owned())));
+        let width = units.iter().map(|(_, label)| label.chars().count()).max().unwrap_or(0);
+        for (unit, label) in units {
             let (style, at) = (side_style(world.unit(unit).side), world.unit(unit).at.to_string());
-            let (mark, hp) = (self.mark(unit), world.stat(unit, StatId::HP));
-            write!(
-                out,
-                "{style}{mark}{style:#} {:width$}  {at:8}  {hp}/{} hp",
-                printable(&world.label(unit)),
-                world.max_hp(unit)
-            )?;
+            let (mark, hp, most) = (self.mark(unit), world.stat(unit, StatId::HP), world.max_hp(unit));
+            write!(out, "{style}{mark}{style:#} {label:width$}  {at:8}  {hp}/{most} hp")?;
             for status in world.state.marks.statuses(unit) {
                 write!(out, ", {}", printable(&world.pack.names.statuses[status]))?;
             }
@@ -189,24 +210,15 @@ impl<'w> Board<'w> {
 }
 
 /// For each slot, its side's letter and its number in that side: 1 to 9, a to z, and then `+`.
-fn marks(world: &World<'_>) -> Vec<String> {
+fn marks(world: &World<'_>) -> Vec<Face> {
     let mut counts = [0; Side::ALL.len()];
     let mark = |side: Side| {
         counts[side as usize] += 1;
-        format!("{}{}", ['P', 'E', 'A'][side as usize], char::from_digit(counts[side as usize], 36).unwrap_or('+'))
+        Face(['P', 'E', 'A'][side as usize], char::from_digit(counts[side as usize], 36).or(Some('+')))
     };
     world.state.units.iter().map(|unit| unit.side).map(mark).collect()
 }
 
 fn side_style(side: Side) -> Style {
     [AnsiColor::BrightCyan, AnsiColor::BrightYellow, AnsiColor::BrightGreen][side as usize].on_default().bold()
-}
-
-/// A terrain's symbol, two columns wide.
-fn face(symbol: char) -> String {
-    match symbol.width() {
-        Some(1) => String::from_iter([symbol; 2]),
-        Some(2) => symbol.into(),
-        _ => "??".to_owned(),
-    }
 }

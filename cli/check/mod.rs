@@ -20,7 +20,7 @@ use crate::experiment::goal::{GoalReport, Standing};
 use crate::pack::Project;
 use crate::report::pages::check::Draft;
 use crate::table::counted;
-use crate::{Verdict, schema_check};
+use crate::{Verdict, experiment, schema_check};
 
 #[derive(clap::Args)]
 #[group(id = "report-options")]
@@ -90,6 +90,7 @@ impl Findings {
             let warnings = content.as_ref().map(|content| lint(&project.document, content, pack.as_ref()));
             let mut faults = warnings.unwrap_or_default();
             compiled = content.zip(pack);
+            faults.extend(compiled.iter().flat_map(|(content, pack)| experiment::unknown_figures(content, pack)));
             if declares_schemas {
                 faults.extend(schema_check::check_extra(project.manifest(), project.document.value(), schema_args)?);
             }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::slips;
 use crate::runner::battles::Battles;
 use crate::runner::outside;
 use crate::{Verdict, experiment, pack};
@@ -35,6 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    slips::ensure_is_no_id(args.pack.pack.as_deref())?;
     if let Some(engine) = args.engine.encounters() {
         return args.experiment.run_outside(&engine, &args.pack, &args.encounter);
     }

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::slips;
 use crate::check::{self, Findings, Subject};
 use crate::diagnostics::Diagnostic;
 use crate::experiment::DEFAULT_SEED;
 use crate::experiment::expect::{self, Judgement};
 use crate::pack::folder;
 use crate::report::pages::check::Draft;
-use crate::runner::battles::{self, Battles};
-use crate::runner::outside;
-use crate::runner::waves::{self, Waves};
+use crate::runner::battles::Battles;
+use crate::runner::waves::Waves;
+use crate::runner::{expectations, outside};
 use crate::{Verdict, report, schema_check};
 
 /// Run every check: the one line for CI
@@ -49,6 +50,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    slips::ensure_is_no_id(args.pack.as_deref())?;
     let root = folder::find(args.pack.as_deref())?;
     let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
     args.report.run(std::slice::from_ref(&root), || {
@@ -77,8 +79,8 @@ fn play(
         return Ok(judgements);
     }
     let Some((content, pack)) = compiled else { return Ok(Vec::new()) };
-    let encounters = args.battles.judge(&Battles::default(), (project, pack), &battles::expectations(content))?;
-    let levels = args.battles.judge(&args.waves, (project, pack), &waves::expectations(content))?;
+    let encounters = args.battles.judge(&Battles::default(), (project, pack), &expectations(content, "encounters"))?;
+    let levels = args.battles.judge(&args.waves, (project, pack), &expectations(content, "levels"))?;
     if let Some(page) = page {
         page.add_runs(&Battles::default(), (project, pack), &encounters);
         page.add_runs(&args.waves, (project, pack), &levels);

@@ -15,6 +15,7 @@ mod reach;
 mod replay;
 mod schema;
 mod serve;
+mod slips;
 mod translations;
 mod tune;
 mod validate;

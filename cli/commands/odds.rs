@@ -1,12 +1,13 @@
 //! `tiltyard odds`.
 
-use std::io::{BufWriter, Write};
-
 use anyhow::{Result, bail};
 use tiltyard_sim::odds::{Effort, OddsError, limits};
 
-use crate::odds::{Matrix, Setting};
-use crate::output::{Format, write_json};
+use super::slips;
+use crate::experiment::DEFAULT_SEED;
+use crate::odds::{Matrix, Report, Setting};
+use crate::output::Format;
+use crate::table::printable;
 use crate::{Verdict, diagnostics, pack};
 
 /// Work out the exact odds of one attack, with its counters and follow-ups
@@ -27,7 +28,6 @@ pub struct Args {
     attacker: Option<String>,
 
     /// A kind of unit, or a unit's id in an encounter
-    #[arg(required_unless_present = "matrix")]
     defender: Option<String>,
 
     #[command(flatten)]
@@ -45,10 +45,10 @@ pub struct Args {
     runs: u64,
 
     /// The seed for samples and, with --from, for whatever the encounter rolls as it starts
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
 
-    /// Text for people, or JSON
+    /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -57,7 +57,13 @@ pub fn run(mut args: Args) -> Result<Verdict> {
     if args.matrix {
         // With no units named, the first word is the pack.
         args.pack.pack = args.attacker.take().map(Into::into);
+    } else if let (Some(word), None) = (args.attacker.as_deref().map(printable), &args.defender) {
+        bail!(
+            "name both the attacker and the defender, as in `tiltyard odds knight goblin`; \
+             for every pair in an encounter, write `tiltyard odds --matrix --encounter {word}`"
+        );
     }
+    slips::ensure_is_no_id(args.pack.pack.as_deref())?;
     let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
     let Err(error) = answer(&args, &loaded) else { return Ok(Verdict::Sound) };
     let Some(OddsError::Fault(fault)) = error.downcast_ref() else { bail!(error) };
@@ -68,19 +74,9 @@ pub fn run(mut args: Args) -> Result<Verdict> {
 
 fn answer(args: &Args, loaded: &pack::Loaded) -> Result<()> {
     let effort = Effort { samples: args.runs, seed: args.seed, ..Effort::default() };
-    let mut out = BufWriter::new(anstream::stdout().lock());
-    if let Some((attacker, defender)) = args.attacker.as_deref().zip(args.defender.as_deref()) {
-        let report = args.setting.report(loaded, [attacker, defender], effort)?;
-        match args.format {
-            Format::Text => report.write(&mut out)?,
-            Format::Json => write_json(&mut out, &report)?,
-        }
-    } else {
-        let matrix = Matrix::new(loaded, &args.setting, effort)?;
-        match args.format {
-            Format::Text => matrix.write(&mut out)?,
-            Format::Json => write_json(&mut out, &matrix)?,
-        }
+    match args.attacker.as_deref().zip(args.defender.as_deref()) {
+        Some(ids) => args.format.print(&args.setting.report(loaded, ids.into(), effort)?, Report::write)?,
+        None => args.format.print(&Matrix::new(loaded, &args.setting, effort)?, Matrix::write)?,
     }
-    Ok(out.flush()?)
+    Ok(())
 }

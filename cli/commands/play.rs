@@ -4,9 +4,11 @@ use std::io::{IsTerminal, stdin, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use tiltyard_sim::embed::{Game, Setup, Status};
+use tiltyard_sim::embed::{Game, Status};
 
+use super::slips;
 use crate::diagnostics::Format;
+use crate::experiment::DEFAULT_SEED;
 use crate::pack::lookup;
 use crate::play::{self, Record, Sitting};
 use crate::{Verdict, pack};
@@ -19,7 +21,7 @@ use crate::{Verdict, pack};
 #[command(after_help = "Examples:
   tiltyard play
   tiltyard play --encounter ambush --save my-game.json
-  tiltyard play --replay my-game.json --set units.goblin.stats.atk=12
+  tiltyard play --resume my-game.json --set units.goblin.stats.atk=12
   echo 'move 2,2' | tiltyard play")]
 pub struct Args {
     #[command(flatten)]
@@ -29,12 +31,12 @@ pub struct Args {
     #[arg(long, short, value_name = "ID")]
     encounter: Option<String>,
 
-    /// Which dice to use
-    #[arg(long, value_name = "N", default_value_t = Setup::default().seed)]
+    /// Which dice to use. A run of a seed is always the same
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
 
     /// Take the dice of this run of `tiltyard battle`
-    #[arg(long, value_name = "N", default_value_t = Setup::default().run)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     run: u64,
 
     /// Keep your commands in this file as you go
@@ -42,8 +44,8 @@ pub struct Args {
     save: Option<PathBuf>,
 
     /// Play the commands that --save kept, and go on from there
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["encounter", "seed", "run"])]
-    replay: Option<PathBuf>,
+    #[arg(long, alias = "replay", value_name = "FILE", conflicts_with_all = ["encounter", "seed", "run"])]
+    resume: Option<PathBuf>,
 
     /// Type commands line by line, even in a terminal
     #[arg(long)]
@@ -51,14 +53,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    slips::ensure_is_no_id(args.pack.pack.as_deref())?;
     let Some(loaded) = args.pack.load_or_report(Format::Text)? else { return Ok(Verdict::Faulty) };
     let game = loaded.into_game();
     if let Some(file) = args.save.as_ref().filter(|file| file.is_file()) {
-        let is_replayed =
-            args.replay.as_ref().is_some_and(|other| other.canonicalize().ok() == file.canonicalize().ok());
-        ensure!(is_replayed, "{0} exists; add `--replay {0}` to go on from it, or save elsewhere", file.display());
+        let is_resumed =
+            args.resume.as_ref().is_some_and(|other| other.canonicalize().ok() == file.canonicalize().ok());
+        ensure!(is_resumed, "{0} exists; add `--resume {0}` to go on from it, or save elsewhere", file.display());
     }
-    let record = match &args.replay {
+    let record = match &args.resume {
         Some(file) => Record::read(file)?,
         None => Record::new(&game, args.encounter.map_or_else(|| only_encounter(&game), Ok)?, args.seed, args.run),
     };

@@ -1,11 +1,11 @@
 //! `tiltyard reach`.
 
-use std::io::{BufWriter, Write};
-
 use anyhow::{Context, Result, ensure};
 use tiltyard_sim::grid::Pos;
 use tiltyard_sim::{Battle, SeededDice};
 
+use super::slips;
+use crate::experiment::DEFAULT_SEED;
 use crate::output::Format;
 use crate::pack::lookup;
 use crate::reach::Report;
@@ -39,15 +39,16 @@ pub struct Args {
     to: Option<Pos>,
 
     /// The seed for starting tiles and stats that are rolled
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
 
-    /// Text for people, or JSON
+    /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    slips::ensure_is_no_id(args.pack.pack.as_deref())?;
     let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
     let (pack, names) = (&loaded.pack, &loaded.pack.names);
     let encounter = match &args.encounter {
@@ -70,11 +71,6 @@ pub fn run(args: Args) -> Result<Verdict> {
         diagnostics::print(args.format.into(), &[loaded.project.diagnostic(&fault)])?;
         return Ok(Verdict::Faulty);
     }
-    let mut out = BufWriter::new(anstream::stdout().lock());
-    match args.format {
-        Format::Text => report.write(&mut out, &battle)?,
-        Format::Json => crate::output::write_json(&mut out, &report)?,
-    }
-    out.flush()?;
+    args.format.print(&report, |report, out| report.write(out, &battle))?;
     Ok(Verdict::Sound)
 }

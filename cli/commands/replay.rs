@@ -1,12 +1,13 @@
 //! `tiltyard replay`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 
 use anyhow::{Result, bail};
 use tiltyard_sim::{Pack, Paths, Stage};
 
+use super::slips;
 use crate::experiment::DEFAULT_SEED;
-use crate::output::Format;
+use crate::output::{Format, write_json};
 use crate::pack::lookup;
 use crate::replay::{Boards, Run, Transcript};
 use crate::runner::DEFAULT_PLAYER;
@@ -20,7 +21,7 @@ use crate::{Verdict, diagnostics, pack, report};
 #[command(after_help = "Examples:
   tiltyard replay --run 17
   tiltyard replay --encounter ambush --run 17 --player novice --html run.html
-  tiltyard replay --level trail --run 3 --format json")]
+  tiltyard replay --run 17 --board round --format json")]
 #[command(mut_arg("html", |html| {
     html.help("Write the run as a web page with a viewer, in place of printing it").conflicts_with_all(["format", "board"])
 }))]
@@ -64,15 +65,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    slips::ensure_is_no_id(args.pack.pack.as_deref())?;
     let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
     let pack = &loaded.pack;
     let player = lookup::find("player", &pack.names.players, &args.player)?;
     let run =
         Run { pack, stage: args.stage(pack)?, player, seed: args.seed, number: args.run, cycles: args.waves.cycles };
-    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match args.format {
-        Format::Text => Box::new(anstream::stdout().lock()),
-        Format::Json => Box::new(io::stdout().lock()),
-    });
+    let mut out = args.format.stdout();
     let fault = if let Some(path) = &args.page.html {
         let (page, fault) = report::pages::replay::page(&run, &loaded.project.document);
         page.save(path).map(|()| fault)?
@@ -85,7 +84,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     let faults = [loaded.project.diagnostic(&run.blame(&fault))];
     match args.format {
         Format::Text => diagnostics::write_text(&mut out, &faults)?,
-        Format::Json => crate::output::write_json(&mut out, &serde_json::json!({ "diagnostics": faults }))?,
+        Format::Json => write_json(&mut out, &serde_json::json!({ "diagnostics": faults }))?,
     }
     out.flush()?;
     Ok(Verdict::Faulty)

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
+use super::slips;
 use crate::experiment::tune;
-use crate::runner::battles::{self, Battles};
+use crate::runner::battles::Battles;
 use crate::runner::outside;
-use crate::runner::waves::{self, Waves};
+use crate::runner::waves::Waves;
 use crate::{Verdict, pack};
 
 /// Search for the smallest change that meets a goal
@@ -37,17 +38,18 @@ pub struct Args {
     engine: outside::Args,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
-    if let Some(engine) = args.engine.levels(args.waves.cycles).filter(|_| !args.level.is_empty()) {
-        return args.tuning.run_outside(&engine, &args.pack, &args.level);
+pub fn run(Args { pack, encounter, level, waves, tuning, engine }: Args) -> Result<Verdict> {
+    if let Some((battles, waves)) = engine.encounters().zip(engine.levels(waves.cycles)) {
+        return match level.is_empty() {
+            true => tuning.run_outside((&battles, &waves), &pack, &encounter),
+            false => tuning.run_outside((&waves, &battles), &pack, &level),
+        };
     }
-    if let Some(engine) = args.engine.encounters() {
-        return args.tuning.run_outside(&engine, &args.pack, &args.encounter);
-    }
-    let Some(game) = args.pack.load_or_report(args.tuning.format.into())? else { return Ok(Verdict::Faulty) };
+    slips::ensure_is_no_id(pack.pack.as_deref())?;
+    let Some(game) = pack.load_or_report(tuning.format.into())? else { return Ok(Verdict::Faulty) };
     let has_only_levels = game.content.encounters.is_empty() && !game.content.levels.is_empty();
-    if !args.level.is_empty() || (has_only_levels && args.encounter.is_empty()) {
-        return args.tuning.run(&args.waves, &game, &args.level, &waves::expectations(&game.content));
+    if !level.is_empty() || (has_only_levels && encounter.is_empty()) {
+        return tuning.run((&waves, &Battles::default()), &game, &level);
     }
-    args.tuning.run(&Battles::default(), &game, &args.encounter, &battles::expectations(&game.content))
+    tuning.run((&Battles::default(), &waves), &game, &encounter)
 }

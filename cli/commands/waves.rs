@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::slips;
 use crate::runner::outside;
 use crate::runner::waves::Waves;
 use crate::{Verdict, experiment, pack};
@@ -31,6 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    slips::ensure_is_no_id(args.pack.pack.as_deref())?;
     if let Some(engine) = args.engine.levels(args.waves.cycles) {
         return args.experiment.run_outside(&engine, &args.pack, &args.level);
     }

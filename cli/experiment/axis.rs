@@ -77,7 +77,8 @@ impl FromStr for Axis {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (path, values) = text.split_once('=').context("expected PATH=8..14, PATH=1,2,5 or PATH=[JSON, …]")?;
+        let hint = || format!("say which values to try, as in {text}=8..14, {text}=1,2,5 or {text}=[JSON, …]");
+        let (path, values) = text.split_once('=').with_context(hint)?;
         let values = match values.trim() {
             list if list.starts_with('[') => match serde_json::from_str(list) {
                 Ok(values) => Values::List(values),

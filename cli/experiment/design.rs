@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tiltyard_sim::fault::did_you_mean;
 
-use crate::pack::Assignment;
+use crate::pack::{Assignment, lookup};
+use crate::table::printable;
 use crate::tally::Tally;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,13 +101,8 @@ impl Design {
 
 /// The `asked` names, each once, or an error for one that is not `known`.
 pub fn choose(noun: &str, asked: &[String], known: &[&str]) -> Result<Vec<String>> {
-    const LISTED: usize = 12;
     if let Some(stranger) = asked.iter().find(|name| !known.contains(&name.as_str())) {
-        let listing = || (1..=LISTED).contains(&known.len()).then(|| format!("use `{}`", known.join("`, `")));
-        let help = did_you_mean(stranger, known.iter().copied()).or_else(listing);
-        let message =
-            format!("there is no {noun} `{stranger}`{}", help.map_or_else(String::new, |help| format!("; {help}")));
-        bail!("{}", crate::diagnostics::printable(&message));
+        bail!("{}", printable(&lookup::unknown(noun, stranger, known.iter().copied())));
     }
-    Ok(asked.iter().cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect())
+    Ok(IndexSet::<_>::from_iter(asked).into_iter().cloned().collect())
 }

@@ -1,9 +1,11 @@
 //! `check`'s battles: as many as each expectation needs, and a few of everything, to catch runaways and stalls.
 
 use std::borrow::Cow;
+use std::path::is_separator;
 
 use anyhow::Result;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use tiltyard_sim::content::Expectation;
 use tiltyard_sim::fault::{ContentPath, Fault, Part};
 
@@ -14,8 +16,8 @@ use super::limits::{CHECK_RUNS, DEFAULT_SEED, MAX_RUNS, SCREENING_RUNS};
 use super::usual_runs;
 use crate::diagnostics::Diagnostic;
 use crate::pack::Project;
-use crate::runner::{Case, DEFAULT_PLAYER, Detail, Halt, Runner, outside};
-use crate::table::counted;
+use crate::runner::{Case, DEFAULT_PLAYER, Detail, Expectations, Halt, Runner, outside};
+use crate::table::{count, counted};
 use crate::tally::{Incident, Merge, Tally, Trouble};
 
 /// The standard errors that a verdict needs. Over all the looks, a truth on the line gets one about once in 100.
@@ -75,6 +77,8 @@ impl<D> Hearing<D> {
 struct Court<'a> {
     project: &'a Project,
     seed: u64,
+    /// The runner's own options, which a replay needs too.
+    options: String,
     /// The runner's own way to see a run again, if it has one.
     how_to_repeat: &'a dyn Fn(&Bout, u64) -> Option<String>,
     faults: Vec<Fault>,
@@ -87,7 +91,7 @@ impl Args {
         &self,
         runner: &R,
         (project, version): (&Project, &R::Version),
-        subjects: &IndexMap<&str, &[Expectation]>,
+        subjects: &Expectations,
     ) -> Result<Judgement> {
         let subjects = &self.chosen::<R::Detail>(subjects)?;
         if subjects.is_empty() {
@@ -97,32 +101,10 @@ impl Args {
         let mut hearings = self.hearings(runner, (project, version), subjects);
         let how_to_repeat =
             &|bout: &Bout, run| runner.how_to_repeat(&Case { version, id: &bout.id, player: &bout.player, seed }, run);
-        let mut court = Court { project, seed, how_to_repeat, faults: Vec::new(), verdicts: Vec::new() };
-        loop {
-            let due: Vec<_> =
-                hearings.iter_mut().filter_map(|(bout, hearing)| Some((hearing.aim()?, bout, hearing))).collect();
-            if due.is_empty() {
-                break;
-            }
-            let trials = due.iter().map(|(aim, bout, hearing)| bout.trial(version, seed, hearing.tally.runs..*aim));
-            let results = lab.play(&trials.collect::<Vec<_>>(), AfterHalt::CarryOn);
-            for ((_, _, hearing), played) in due.into_iter().zip(results) {
-                match played {
-                    Ok(mut tallies) => {
-                        hearing.tally.absorb(tallies.pop().unwrap_or_default());
-                        court.decide::<R::Detail>(hearing);
-                    }
-                    Err((_, Halt::Error(error))) => return Err(error),
-                    Err((_, Halt::Fault { fault, .. })) => {
-                        court.faults.push(*fault);
-                        hearing.has_halted = true;
-                    }
-                }
-            }
-            // With many encounters, the figures of those that are done would add up.
-            hearings.values_mut().filter(|hearing| hearing.open.is_empty()).for_each(|done| done.tally.figures.clear());
-        }
-        let mut reported = rustc_hash::FxHashSet::default();
+        let mut court =
+            Court { project, seed, options: runner.options(), how_to_repeat, faults: Vec::new(), verdicts: Vec::new() };
+        court.hear(&lab, version, &mut hearings)?;
+        let mut reported = FxHashSet::default();
         for (bout, hearing) in &hearings {
             for (message, incident) in &hearing.tally.incidents {
                 if !is_excused(incident, subjects[bout.id.as_str()]) && reported.insert((&bout.id, message)) {
@@ -140,10 +122,7 @@ impl Args {
     }
 
     /// All of `subjects`, unless any encounter or level is asked for.
-    fn chosen<'s, D: Detail>(
-        &self,
-        subjects: &IndexMap<&'s str, &'s [Expectation]>,
-    ) -> Result<IndexMap<&'s str, &'s [Expectation]>> {
+    fn chosen<'s, D: Detail>(&self, subjects: &Expectations<'s>) -> Result<Expectations<'s>> {
         let asked = if D::COLLECTION == "levels" { &self.level } else { &self.encounter };
         let asked = choose(D::NOUN, asked, &Vec::from_iter(subjects.keys().copied()))?;
         let mut chosen = subjects.clone();
@@ -155,19 +134,18 @@ impl Args {
         &self,
         runner: &R,
         (project, version): (&Project, &R::Version),
-        subjects: &IndexMap<&str, &[Expectation]>,
+        subjects: &Expectations,
     ) -> IndexMap<Bout, Hearing<R::Detail>> {
-        let effort = |id, player| runner.effort(&Case { version, id, player, seed: 0 });
-        let screening = usual_runs(subjects.keys().map(|id| effort(id, DEFAULT_PLAYER))).min(SCREENING_RUNS);
+        let screening =
+            usual_runs(subjects.keys().map(|id| Bout::plain(id).effort(runner, version))).min(SCREENING_RUNS);
         let hearing = |bout: &Bout, least: u64| {
-            let affordable = PATIENCE / runner.effort(&Case { version, id: &bout.id, player: &bout.player, seed: 0 });
+            let affordable = PATIENCE / bout.effort(runner, version);
             let limit = self.runs.unwrap_or((affordable as u64).clamp(FEWEST_LIMIT, CHECK_RUNS));
             Hearing { open: Vec::new(), tally: Tally::default(), least: least.min(limit), limit, has_halted: false }
         };
         let mut hearings = IndexMap::new();
         for (&id, expectations) in subjects {
-            let plain = Bout { id: id.to_owned(), player: DEFAULT_PLAYER.to_owned(), over: None };
-            hearings.entry(plain).or_insert_with_key(|bout| hearing(bout, screening));
+            hearings.entry(Bout::plain(id)).or_insert_with_key(|bout| hearing(bout, screening));
             for (index, expectation) in expectations.iter().enumerate() {
                 let goal = Goal::expected(id, expectation);
                 let path = place_of::<R::Detail>(project, id).key("expect").index(index);
@@ -196,6 +174,40 @@ fn is_excused(incident: &Incident, expectations: &[Expectation]) -> bool {
 }
 
 impl Court<'_> {
+    /// Plays until every hearing has had the runs that it needs.
+    fn hear<R: Runner>(
+        &mut self,
+        lab: &Lab<R>,
+        version: &R::Version,
+        hearings: &mut IndexMap<Bout, Hearing<R::Detail>>,
+    ) -> Result<()> {
+        loop {
+            let due: Vec<_> =
+                hearings.iter_mut().filter_map(|(bout, hearing)| Some((hearing.aim()?, bout, hearing))).collect();
+            if due.is_empty() {
+                return Ok(());
+            }
+            let trials =
+                due.iter().map(|(aim, bout, hearing)| bout.trial(version, self.seed, hearing.tally.runs..*aim));
+            let results = lab.play(&trials.collect::<Vec<_>>(), AfterHalt::CarryOn);
+            for ((_, _, hearing), played) in due.into_iter().zip(results) {
+                match played {
+                    Ok(mut tallies) => {
+                        hearing.tally.absorb(tallies.pop().unwrap_or_default());
+                        self.decide::<R::Detail>(hearing);
+                    }
+                    Err((_, Halt::Error(error))) => return Err(error),
+                    Err((_, Halt::Fault { fault, .. })) => {
+                        self.faults.push(*fault);
+                        hearing.has_halted = true;
+                    }
+                }
+            }
+            // With many encounters, the figures of those that are done would add up.
+            hearings.values_mut().filter(|hearing| hearing.open.is_empty()).for_each(|done| done.tally.figures.clear());
+        }
+    }
+
     /// Passes a verdict on each expectation that the runs so far allow.
     fn decide<D: Detail>(&mut self, hearing: &mut Hearing<D>) {
         let (tally, is_last) = (&hearing.tally, hearing.tally.runs >= hearing.limit);
@@ -235,7 +247,7 @@ impl Court<'_> {
         let subject = place_of::<D>(self.project, &bout.id);
         let mut places = incident.places.iter().filter_map(|place| self.project.document.resolve(place).ok());
         let (path, part) = places.next().map_or((subject, Part::Key), |place| (place, Part::Value));
-        let share = format!("in {} of {}", crate::table::count(incident.seen.runs), counted(runs, "run"));
+        let share = format!("in {} of {}", count(incident.seen.runs), counted(runs, "run"));
         let fault = match incident.trouble {
             Trouble::Runaway => Fault::error("runaway", &path, format!("{bout} ran away {share}: {message}")),
             Trouble::Stall => Fault::error("stall", &path, format!("{bout} stalled {share}: {message}")),
@@ -260,12 +272,22 @@ impl Court<'_> {
         if self.seed != DEFAULT_SEED {
             command += &format!(" --seed {}", self.seed);
         }
+        if !self.options.is_empty() {
+            command += &format!(" {}", self.options);
+        }
         format!("watch one with `{command}`")
     }
 }
 
 /// As one word of a shell command.
 fn quoted(word: &str) -> Cow<'_, str> {
-    let is_plain = word.chars().all(|letter| letter.is_alphanumeric() || "_-./:".contains(letter));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")).into() }
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.:".contains(letter) || is_separator(letter);
+    if word.chars().all(is_plain) {
+        word.into()
+    } else if cfg!(windows) && !word.contains(['"', '$', '`', '%']) {
+        // `cmd` knows no single quotes.
+        format!("\"{word}\"").into()
+    } else {
+        format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })).into()
+    }
 }

@@ -3,7 +3,9 @@
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+use tiltyard_sim::fault::{ContentPath, Step};
 use tiltyard_sim::load::Document;
+use tiltyard_sim::load::json::Node;
 
 use crate::pack::Assignment;
 use crate::runner::Game;
@@ -18,13 +20,13 @@ pub struct Focus<'a, V> {
 
 impl<'a, V> Focus<'a, V> {
     pub fn new(game: &'a dyn Game<V>, collection: &str, ids: &[&str]) -> Self {
-        let part = game.project().map(|project| needed(project.document.value(), collection, ids));
+        let part = game.project().map(|project| needed(&project.document, collection, ids));
         Self { game, part: part.map(|part| Document::merge([Some(part)]).0) }
     }
 
     /// The size of what a variant is compiled from, as JSON.
     pub fn bytes(&self) -> usize {
-        self.part.as_ref().map_or(0, |part| part.value().to_string().len())
+        self.part.as_ref().map_or(0, |part| part.text().len())
     }
 
     /// If the part will not do, as when a value names something outside it, the whole pack has the last word.
@@ -34,27 +36,39 @@ impl<'a, V> Focus<'a, V> {
     }
 }
 
+/// Whether a change at any of `paths` could come into the runs of an encounter or level.
+pub fn is_touched(pack: &Document, collection: &str, id: &str, paths: &[ContentPath]) -> bool {
+    let named = named(pack, collection, &[id]);
+    paths.iter().any(|path| match &path.0[..] {
+        [Step::Key(section), Step::Key(id), ..] if BY_NAME.contains(&section.as_str()) => named.contains(id.as_str()),
+        _ => true,
+    })
+}
+
 /// The pack without the definitions that nothing in these encounters or levels could lead to.
-fn needed(pack: &Value, collection: &str, ids: &[&str]) -> Value {
-    let sections = || pack.as_object().into_iter().flatten();
-    let always = sections().filter(|(key, _)| !BY_NAME.contains(&key.as_str())).map(|(_, section)| section);
-    let mut open: Vec<_> = always.chain(ids.iter().map(|&id| &pack[collection][id])).collect();
-    let mut named: FxHashSet<&str> = FxHashSet::default();
+fn needed(pack: &Document, collection: &str, ids: &[&str]) -> Value {
+    let named = named(pack, collection, ids);
+    let kept = |key: &str, section: Node| {
+        if !BY_NAME.contains(&key) {
+            return section.value();
+        }
+        section.members().filter(|(id, _)| named.contains(id)).map(|(id, kept)| (id, kept.value())).collect()
+    };
+    pack.root().members().map(|(key, section)| (key, kept(key, section))).collect()
+}
+
+/// Every key and string that these encounters or levels lead to. Any of them may be the id of a definition.
+fn named<'a>(pack: &'a Document, collection: &str, ids: &[&'a str]) -> FxHashSet<&'a str> {
+    let definition = |collection, id| pack.get(&ContentPath::of(collection, id));
+    let always = pack.root().members().filter(|(key, _)| !BY_NAME.contains(key)).map(|(_, section)| section);
+    let mut open = Vec::from_iter(always.chain(ids.iter().filter_map(|id| definition(collection, id))));
+    let mut named = FxHashSet::default();
     while let Some(value) = open.pop() {
-        let members = value.as_object().into_iter().flatten();
-        open.extend(members.clone().map(|(_, member)| member).chain(value.as_array().into_iter().flatten()));
-        for name in members.map(|(key, _)| key.as_str()).chain(value.as_str()).filter(|name| named.insert(name)) {
-            open.extend(BY_NAME.iter().filter_map(|&collection| pack[collection].get(name)));
+        open.extend(value.members().map(|(_, member)| member).chain(value.items()));
+        for name in value.members().map(|(key, _)| key).chain(value.as_str()).filter(|&name| named.insert(name)) {
+            open.extend(BY_NAME.iter().filter_map(|collection| definition(collection, name)));
         }
     }
     named.extend(ids);
-    let kept = |(key, section): (&String, &Value)| match section.as_object().filter(|_| BY_NAME.contains(&key.as_str()))
-    {
-        Some(definitions) => {
-            let kept = definitions.iter().filter(|(id, _)| named.contains(id.as_str()));
-            (key.clone(), kept.map(|(id, definition)| (id.clone(), definition.clone())).collect())
-        }
-        None => (key.clone(), section.clone()),
-    };
-    sections().map(kept).collect()
+    named
 }

@@ -6,13 +6,15 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use indexmap::IndexSet;
 use serde::Serialize;
 use tiltyard_sim::content::Expectation;
+use tiltyard_sim::named::word;
 
 use super::design::choose;
-use super::lab::Trial;
+use super::figures::kind_summoned;
+use super::lab::{AfterHalt, Lab, Trial};
 use super::parse_fraction;
-use crate::runner::DEFAULT_PLAYER;
+use crate::runner::{Case, DEFAULT_PLAYER, Halt, Runner, title};
 use crate::table::{self, Table};
-use crate::tally::{Estimate, Kind, Statistic, Tally, Z95};
+use crate::tally::{Estimate, Kind, Statistic, Tally, Z95, split_name};
 
 /// Whose runs a goal is about. Goals with the same bout share them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -24,6 +26,19 @@ pub struct Bout {
 }
 
 impl Bout {
+    pub fn plain(id: &str) -> Self {
+        Self { id: id.to_owned(), player: DEFAULT_PLAYER.to_owned(), over: None }
+    }
+
+    /// How many runs a trial plays for each of the bout's own.
+    pub fn entrants(&self) -> u64 {
+        1 + u64::from(self.over.is_some())
+    }
+
+    pub fn effort<R: Runner>(&self, runner: &R, version: &R::Version) -> f64 {
+        runner.effort(&Case { version, id: &self.id, player: &self.player, seed: 0 })
+    }
+
     /// The trial's last tally is the bout's.
     pub fn trial<'a, V>(&'a self, version: &'a V, seed: u64, runs: Range<u64>) -> Trial<'a, V> {
         let players = self.over.iter().chain([&self.player]);
@@ -35,13 +50,12 @@ impl std::fmt::Display for Bout {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.over {
             Some(other) => write!(f, "{} as {} over {other}", self.id, self.player),
-            None if self.player == DEFAULT_PLAYER => f.write_str(&self.id),
-            None => write!(f, "{} as {}", self.id, self.player),
+            None => f.write_str(&title(&self.id, &self.player)),
         }
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Goal {
     #[serde(flatten)]
     pub bout: Bout,
@@ -104,21 +118,8 @@ impl Goal {
     ) -> Result<Vec<Self>> {
         let (name, bounds) =
             text.split_at(text.find(['=', '<', '>']).context("expected FIGURE=LOW..HIGH, as in win_rate=0.58..0.62")?);
-        let (min, max) = match (&bounds[..1], bounds[1..].trim_start_matches('=')) {
-            (">", min) => (min, ""),
-            ("<", max) => ("", max),
-            (_, range) => {
-                range.split_once("..").context("runs never give a figure exactly; allow a range, as in 0.58..0.62")?
-            }
-        };
-        let bound = |text: &str| match text.trim() {
-            "" => Ok(None),
-            text => parse_fraction(text).map(Some).with_context(|| format!("`{text}` is not a number")),
-        };
-        let (min, max, mut words) = (bound(min)?, bound(max)?, name.rsplit(':').map(|word| word.trim().to_owned()));
+        let ((min, max), mut words) = (parse_bounds(bounds)?, name.rsplit(':').map(|word| word.trim().to_owned()));
         let figure = words.next().unwrap_or_default();
-        ensure!(min.or(max).is_some(), "the range needs at least one end");
-        ensure!(min.zip(max).is_none_or(|(min, max)| min <= max), "the range runs backwards");
         if figure.ends_with("_rate") && min.into_iter().chain(max).any(|bound| bound > 1.0) {
             bail!("a rate is a fraction, as in 0.6, or has a percent sign, as in 60%");
         }
@@ -140,6 +141,13 @@ impl Goal {
 
     /// The figure within `z` standard errors: `None` if no run has given it yet, and an error if none could.
     pub fn read<D>(&self, tally: &Tally<D>, z: f64) -> Result<Option<Reading>> {
+        let (name, _) = split_name(&self.figure);
+        if kind_summoned(name).is_some() && !tally.figures.contains_key(name) {
+            // None has been made so far.
+            let (estimate, is_unbroken) =
+                (Estimate { high: f64::INFINITY, ..Estimate::default() }, self.excess(0.0) == 0.0);
+            return Ok(Some(Reading { kind: Kind::Sparse, estimate, is_unbroken, extremes: [0; 2] }));
+        }
         let Some((figure, statistic)) = tally.find(&self.figure).map_err(|message| anyhow!(message))? else {
             return Ok(None);
         };
@@ -188,11 +196,47 @@ impl Goal {
     }
 }
 
+/// `=LOW..HIGH`, `>=LOW` or `<=HIGH`.
+fn parse_bounds(text: &str) -> Result<(Option<f64>, Option<f64>)> {
+    let (min, max) = match (&text[..1], text[1..].trim_start_matches('=')) {
+        (">", min) => (min, ""),
+        ("<", max) => ("", max),
+        (_, range) => {
+            range.split_once("..").context("runs never give a figure exactly; allow a range, as in 0.58..0.62")?
+        }
+    };
+    let bound = |text: &str| match text.trim() {
+        "" => Ok(None),
+        text => parse_fraction(text).map(Some).with_context(|| format!("`{text}` is not a number")),
+    };
+    let (min, max) = (bound(min)?, bound(max)?);
+    ensure!(min.or(max).is_some(), "the range needs at least one end");
+    ensure!(min.zip(max).is_none_or(|(min, max)| min <= max), "the range runs backwards");
+    Ok((min, max))
+}
+
 /// Each bout once, and for each goal the index of its own.
 pub fn bouts<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> (IndexSet<Bout>, Vec<usize>) {
     let mut bouts = IndexSet::new();
     let indices = goals.into_iter().map(|goal| bouts.insert_full(goal.bout.clone()).0).collect();
     (bouts, indices)
+}
+
+/// Each bout's first `runs`, or what stopped them.
+pub fn play<R: Runner>(
+    lab: &Lab<R>,
+    bouts: &IndexSet<Bout>,
+    version: &R::Version,
+    seed: u64,
+    runs: u64,
+) -> Vec<Result<Tally<R::Detail>>> {
+    let trials = Vec::from_iter(bouts.iter().map(|bout| bout.trial(version, seed, 0..runs)));
+    let tallies = lab.play(&trials, AfterHalt::CarryOn).into_iter().map(|played| match played {
+        Ok(mut tallies) => Ok(tallies.pop().unwrap_or_default()),
+        Err((_, Halt::Error(error))) => Err(error),
+        Err((_, Halt::Fault { fault, .. })) => Err(anyhow!(fault.message)),
+    });
+    tallies.collect()
 }
 
 impl GoalReport {
@@ -202,7 +246,8 @@ impl GoalReport {
         match (self.goal.min.map(show), self.goal.max.map(show)) {
             (Some(min), Some(max)) => format!("{min} to {max}"),
             (Some(min), None) => format!("at least {min}"),
-            (None, max) => format!("at most {}", max.unwrap_or_default()),
+            (None, Some(max)) => format!("at most {max}"),
+            (None, None) => String::new(),
         }
     }
 
@@ -223,12 +268,7 @@ impl GoalReport {
     }
 
     pub fn cells(&self) -> [String; 6] {
-        let verdict = match self.verdict {
-            Standing::Met => "met",
-            Standing::Undecided => "undecided",
-            Standing::Missed => "missed",
-        };
         let Goal { bout, figure, .. } = &self.goal;
-        [bout.to_string(), figure.clone(), self.wanted(), self.found(), table::count(self.runs), verdict.to_owned()]
+        [bout.to_string(), figure.clone(), self.wanted(), self.found(), table::count(self.runs), word(self.verdict)]
     }
 }

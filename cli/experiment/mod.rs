@@ -4,6 +4,7 @@ mod axis;
 mod conduct;
 pub mod design;
 pub mod expect;
+mod figures;
 mod focus;
 pub mod goal;
 mod lab;
@@ -14,16 +15,19 @@ mod sensitivity;
 pub mod shard;
 mod spreadsheet;
 mod text;
+mod today;
 pub mod tune;
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashSet;
 
 use self::axis::Axis;
 use self::conduct::Conductor;
 use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
+pub use self::figures::unknown_figures;
 use self::lab::Lab;
 pub use self::limits::DEFAULT_SEED;
 use self::limits::{MAX_RUNS, PRECISION_RUNS};
@@ -184,11 +188,11 @@ impl Args {
                 self.page.write(|| pages::experiment::page(runner, game, &Report::new(&design, &tallies, partial)))?;
             }
             Some(share) => {
-                let content = shard::fingerprint(&(game.essence() + &other.map(Game::essence).unwrap_or_default()));
+                let content = shard::fingerprint(game.essence() + &other.map(Game::essence).unwrap_or_default());
                 let (version, options) = (env!("CARGO_PKG_VERSION").to_owned(), runner.options());
                 let header =
                     Header { share, version, runner: R::Detail::NAME.into(), options, content, design, partial };
-                let mut out = BufWriter::new(std::io::stdout().lock());
+                let mut out = output::for_programs();
                 shard::write(header, &tallies, &mut out)?;
                 out.flush()?;
             }
@@ -204,38 +208,49 @@ impl Args {
         other: Option<&dyn Game<R::Version>>,
         ids: &[String],
     ) -> Result<Design> {
-        let collection = R::Detail::COLLECTION;
         self.precision.map(|margin| ensure_useful(margin, R::Detail::HEADLINES[0])).transpose()?;
         let ids = choose_ids::<R>(game, ids)?;
         let players = choose("player", &self.player, &game.players())?;
-        let (comparison, variants) = if let Some(other) = other {
+        if let Some(other) = other {
             choose("player", &players, &other.players()).context("cannot play the other pack")?;
-            let theirs: rustc_hash::FxHashSet<_> = other.ids(collection).into_iter().collect();
+        }
+        let (comparison, variants) = self.variants(game, other, R::Detail::COLLECTION, &ids)?;
+        let runs = self.runs.or(self.precision.map(|_| PRECISION_RUNS)).unwrap_or_else(|| {
+            let cases = ids.iter().flat_map(|id| players.iter().map(move |player| (id, player)));
+            usual_runs(cases.map(|(id, player)| runner.effort(&Case { version: game.base(), id, player, seed: 0 })))
+        });
+        Ok(Design { seed: self.lab.seed, runs, precision: self.precision, ids, players, comparison, variants })
+    }
+
+    fn variants<V>(
+        &self,
+        game: &dyn Game<V>,
+        other: Option<&dyn Game<V>>,
+        collection: &str,
+        ids: &[String],
+    ) -> Result<(Option<Comparison>, Vec<Variant>)> {
+        Ok(if let Some(other) = other {
+            let theirs: FxHashSet<_> = other.ids(collection).into_iter().collect();
             let shared = (0..ids.len()).filter(|&id| theirs.contains(ids[id].as_str())).collect();
             let is_same = game.essence() == other.essence();
             (Some(Comparison::Against), vec![Variant { is_same, ..Variant::new(Vec::new(), Some(shared)) }])
         } else if self.sensitivity {
             let project = game.project().context("--sensitivity needs a pack, or values in tiltyard.json")?;
             let variants = match project.is_pack {
-                true => sensitivity::variants(project.document.value(), collection, &ids),
+                true => sensitivity::variants(&project.document, collection, ids),
                 false => game.nudges().into_iter().map(|nudge| Variant::new(vec![nudge], None)).collect(),
             };
             (Some(Comparison::Sensitivity), variants)
         } else if !self.vary.is_empty() {
             let is_today = |Assignment { path, value }: &Assignment| {
-                game.project().and_then(|project| tune::today(project, path).ok()?).as_ref() == Some(value)
+                game.project().and_then(|project| today::value(project, path).ok()?).as_ref() == Some(value)
             };
             let variant =
                 |values: Vec<_>| Variant { is_same: values.iter().all(is_today), ..Variant::new(values, None) };
             (Some(Comparison::Grid), axis::grid(&self.vary)?.into_iter().map(variant).collect())
         } else {
             (None, Vec::new())
-        };
-        let runs = self.runs.or(self.precision.map(|_| PRECISION_RUNS)).unwrap_or_else(|| {
-            let cases = ids.iter().flat_map(|id| players.iter().map(move |player| (id, player)));
-            usual_runs(cases.map(|(id, player)| runner.effort(&Case { version: game.base(), id, player, seed: 0 })))
-        });
-        Ok(Design { seed: self.lab.seed, runs, precision: self.precision, ids, players, comparison, variants })
+        })
     }
 }
 
@@ -263,11 +278,7 @@ fn usual_runs(efforts: impl Iterator<Item = f64>) -> u64 {
 
 pub fn print<D: Detail>(format: Format, design: &Design, tallies: &Tallies<D>, partial: bool) -> Result<()> {
     let report = Report::new(design, tallies, partial);
-    // Only text has colour to strip.
-    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match format {
-        Format::Text => Box::new(anstream::stdout().lock()),
-        _ => Box::new(std::io::stdout().lock()),
-    });
+    let mut out = if format == Format::Text { output::for_people() } else { output::for_programs() };
     match format {
         Format::Text => text::write(&report, &mut out)?,
         Format::Csv => spreadsheet::write(&report, &mut out)?,

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::conduct::half_width;
-use super::design::{Cell, Comparison, Design, Tallies};
+use super::design::{Cell, Comparison, Design, Tallies, Variant};
 use crate::runner::Detail;
 use crate::tally::{Estimate, Incident, Kind, Tally, Z95};
 
@@ -124,6 +124,13 @@ impl<D: Detail> Entry<'_, D> {
     pub fn figure(&self, name: &str) -> Option<(Kind, Estimate)> {
         self.tally.figures.get(name).map(|figure| (figure.kind, figure.mean(self.runs, Z95)))
     }
+
+    /// The headlines, and every other rate that has changed.
+    pub fn news(&self) -> impl Iterator<Item = &str> {
+        let is_rate = |name| self.figure(name).is_some_and(|(kind, _)| kind == Kind::Rate);
+        let changed = self.difference.iter().filter(|(_, change)| change.excludes_zero()).map(|(&name, _)| name);
+        D::HEADLINES.iter().copied().chain(changed.filter(move |name| is_rate(name) && !D::HEADLINES.contains(name)))
+    }
 }
 
 impl<'a, D: Detail> Report<'a, D> {
@@ -148,7 +155,7 @@ impl<'a, D: Detail> Report<'a, D> {
             Some(Comparison::Grid) => {
                 let variants =
                     design.variants.iter().enumerate().filter(|&(index, _)| of(Some(index)).next().is_some());
-                let report_on = |(index, variant): (_, &'a super::design::Variant)| VariantReport {
+                let report_on = |(index, variant): (_, &'a Variant)| VariantReport {
                     values: &variant.values,
                     subjects: subjects(Some(index)),
                 };

@@ -1,7 +1,6 @@
 //! One machine's share of the runs, and putting the shares together.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -9,10 +8,13 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use siphasher::sip::SipHasher13;
 
 use super::design::{Cell, Design, Tallies};
 use super::limits::MAX_SHARDS;
 use crate::files;
+use crate::output::write_json;
+use crate::pack::lookup;
 use crate::runner::Detail;
 use crate::tally::{Merge, Tally};
 
@@ -67,20 +69,32 @@ struct Body<T> {
     tallies: T,
 }
 
-/// It need only be the same within one build, since other versions' shards are refused.
-pub fn fingerprint(text: &str) -> String {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(text.as_bytes());
-    format!("{:016x}", hasher.finish())
+/// Stored shards have these, so it must never change.
+pub fn fingerprint(text: impl AsRef<[u8]>) -> String {
+    format!("{:016x}", SipHasher13::new().hash(text.as_ref()))
 }
 
-pub fn write<D: Detail>(header: Header, tallies: &Tallies<D>, out: &mut dyn Write) -> Result<()> {
-    let body = serde_json::value::to_raw_value(&Body { header, tallies: tallies.iter().collect::<Vec<_>>() })?;
-    serde_json::to_writer(
-        &mut *out,
-        &Envelope { tiltyard_shard: FORMAT, checksum: fingerprint(body.get()), body: &body },
-    )?;
-    Ok(writeln!(out)?)
+pub fn write<D: Detail>(header: Header, tallies: &Tallies<D>, out: &mut impl Write) -> Result<()> {
+    let body = serde_json::to_string(&Body { header, tallies: Vec::from_iter(tallies) })?;
+    let body = RawValue::from_string(in_ascii(body))?;
+    Ok(write_json(out, &Envelope { tiltyard_shard: FORMAT, checksum: fingerprint(body.get()), body: &body })?)
+}
+
+/// The `>` of Windows PowerShell garbles all other letters.
+fn in_ascii(json: String) -> String {
+    let escape = |unit: u16| if unit < 0x80 { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") };
+    if json.is_ascii() { json } else { json.encode_utf16().map(escape).collect() }
+}
+
+/// Undoes an editor's indenting. A parser would round the largest sums.
+fn without_spacing(json: &str) -> Vec<u8> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let is_kept = |&byte: &u8| {
+        is_quoted ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_quoted || !byte.is_ascii_whitespace()
+    };
+    json.bytes().filter(is_kept).collect()
 }
 
 fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Body<T>> {
@@ -92,9 +106,10 @@ fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Body<T>> {
         Err(error) => bail!("{name} is not what `--shard` writes: {error}"),
     };
     ensure!(envelope.tiltyard_shard == FORMAT, "{name} was written by another version of tiltyard");
-    ensure!(envelope.checksum == fingerprint(envelope.body.get()), "{name} has changed since `--shard` wrote it");
-    serde_json::from_str(envelope.body.get())
-        .with_context(|| format!("{name} was written by another command or version"))
+    let Envelope { checksum, body, .. } = envelope;
+    let is_whole = checksum == fingerprint(body.get()) || checksum == fingerprint(without_spacing(body.get()));
+    ensure!(is_whole, "{name} has changed since `--shard` wrote it");
+    serde_json::from_str(body.get()).with_context(|| format!("{name} was written by another command or version"))
 }
 
 /// The name of the runner that wrote a shard.
@@ -108,7 +123,6 @@ pub fn merge<D: Detail>(paths: &[PathBuf]) -> Result<(Design, Tallies<D>)> {
     for path in paths {
         let Body::<Vec<(Cell, Tally<D>)>> { header, tallies } = read(path)?;
         let (name, Share { number, count }) = (path.display(), header.share);
-        ensure!(header.version == env!("CARGO_PKG_VERSION"), "{name} was written by tiltyard {}", header.version);
         ensure!(!header.partial, "{name} was cut short by Ctrl-C; run shard {number}/{count} again");
         if let Some(difference) = first.as_ref().and_then(|first| first.difference(&header)) {
             bail!("{name} and {} do not belong together: they differ in {difference}", paths[0].display());
@@ -120,14 +134,13 @@ pub fn merge<D: Detail>(paths: &[PathBuf]) -> Result<(Design, Tallies<D>)> {
         first.get_or_insert(header);
     }
     let Header { share: Share { count, .. }, design, .. } = first.context("there are no shards")?;
-    let missing: Vec<_> = (1..=count).filter(|number| !seen.contains_key(number)).collect();
-    let listed: Vec<_> = missing.iter().take(10).map(|number| format!("{number}/{count}")).collect();
-    let more = if missing.len() > listed.len() {
-        format!(" and {} more", missing.len() - listed.len())
-    } else {
-        String::new()
-    };
-    ensure!(missing.is_empty(), "shards are missing: {}{more}", listed.join(", "));
+    let missing = (1..=count).filter(|number| !seen.contains_key(number)).map(|number| format!("{number}/{count}"));
+    let missing = Vec::from_iter(missing);
+    ensure!(
+        missing.is_empty(),
+        "shards are missing: {}",
+        lookup::listed(&Vec::from_iter(missing.iter().map(String::as_str)))
+    );
     Ok((design, merged))
 }
 
@@ -135,6 +148,7 @@ impl Header {
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let (one, two) = (&self.design, &other.design);
         let differences = [
+            (self.version != other.version, "the version of tiltyard"),
             (self.content != other.content, "their content"),
             (self.share.count != other.share.count, "the number of shards"),
             (one.seed != two.seed, "--seed"),

@@ -16,10 +16,8 @@ type Row = Vec<String>;
 pub fn write<D: Detail>(report: &Report<D>, out: &mut dyn Write) -> io::Result<()> {
     let mut rows =
         if report.design.comparison == Some(Comparison::Sensitivity) { levers(report) } else { cases(report) };
-    if report.partial {
-        rows.iter_mut()
-            .enumerate()
-            .for_each(|(index, row)| row.push(if index == 0 { "partial" } else { "true" }.into()));
+    for (index, row) in rows.iter_mut().enumerate().filter(|_| report.partial) {
+        row.push(if index == 0 { "partial" } else { "true" }.into());
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row))?;

@@ -7,20 +7,17 @@ use indexmap::IndexMap;
 use super::design::{Comparison, bare};
 use super::report::{Entry, IncidentReport, Lever, Report, by_player};
 use crate::diagnostics::printable;
-use crate::runner::{DEFAULT_PLAYER, Detail};
+use crate::runner::{Detail, title};
 use crate::table::{self, STRONG, Table, count, counted};
 use crate::tally::{Estimate, Kind, Trouble};
 
 pub fn write<D: Detail>(report: &Report<D>, out: &mut dyn Write) -> io::Result<()> {
-    let is_brief = report.design.comparison.is_some() || report.design.players.len() > 1;
+    // Several players get one table, in place of a report each.
+    let is_brief = report.design.comparison.is_none() && report.design.players.len() > 1;
     let mut levers: IndexMap<_, Vec<_>> = IndexMap::new();
     report.sensitivity.iter().for_each(|lever| levers.entry((lever.id, lever.player)).or_default().push(lever));
-    for (id, entry) in report.base.entries() {
-        if is_brief && report.design.comparison.is_none() {
-            continue;
-        }
-        let player = if entry.player == DEFAULT_PLAYER { String::new() } else { format!(" as {}", entry.player) };
-        let title = printable(&format!("{id}{player}")).into_owned();
+    for (id, entry) in report.base.entries().filter(|_| !is_brief) {
+        let title = printable(&title(id, entry.player)).into_owned();
         writeln!(out, "{STRONG}{title}{STRONG:#}: {}, seed {}\n", counted(entry.runs, "run"), report.seed)?;
         match report.design.comparison {
             None => D::write(&entry.report, out)?,
@@ -142,18 +139,13 @@ fn grid<D: Detail>(report: &Report<D>, id: &str, base: &Entry<D>, out: &mut dyn 
     writeln!(out, "\n  The first row is the pack as it stands.")
 }
 
-/// The headlines, and every other rate that has changed.
 fn against<D: Detail>(report: &Report<D>, id: &str, entry: &Entry<D>, out: &mut dyn Write) -> io::Result<()> {
     let Some(other) = report.against.as_ref().and_then(|other| other.get(id, entry.player)) else {
         writeln!(out, "  The other pack has nothing to compare it with.\n")?;
         return D::write(&entry.report, out);
     };
-    let is_news = |name: &&str| {
-        let is_rate = entry.figure(name).is_some_and(|(kind, _)| kind == Kind::Rate);
-        is_rate && entry.difference[name].excludes_zero() && !D::HEADLINES.contains(name)
-    };
     let mut table = Table::new(["", "other pack", "this pack", "change", ""]);
-    for name in D::HEADLINES.iter().copied().chain(entry.difference.keys().copied().filter(is_news)) {
+    for name in entry.news() {
         let Some(((kind, before), (_, after))) = other.figure(name).zip(entry.figure(name)) else { continue };
         let cells = [name.to_owned(), table::number(kind, before.value), table::number(kind, after.value)];
         table.row(cells.into_iter().chain(change(kind, entry.difference.get(name))));

@@ -15,8 +15,7 @@ use super::setting::{Entrant, Setting, can_stand};
 use crate::pack::Loaded;
 use crate::table::{Table, percent};
 
-/// The most units in a matrix.
-const UNITS: usize = 500;
+const MAX_UNITS: usize = 500;
 /// A matrix shares out the effort of this many single exchanges.
 const FULL_EFFORTS: u64 = 16;
 /// Even in the largest matrix, a pair gets this much work, which is enough for any ordinary exchange.
@@ -49,7 +48,11 @@ impl Matrix {
     pub fn new(loaded: &Loaded, setting: &Setting, effort: Effort) -> Result<Self> {
         let encounter = setting.encounter(&loaded.pack)?;
         let entrants = entrants(loaded, encounter);
-        ensure!(entrants.len() <= UNITS, "a matrix may have {UNITS} units, not {}; try --encounter", entrants.len());
+        ensure!(
+            entrants.len() <= MAX_UNITS,
+            "a matrix may have {MAX_UNITS} units, not {}; try --encounter",
+            entrants.len()
+        );
         let pairs = Vec::from_iter(entrants.iter().flat_map(|&a| entrants.iter().map(move |&b| [a, b])));
         let share = effort.work * FULL_EFFORTS / pairs.len().max(1) as u64;
         let effort = Effort { work: share.clamp(LEAST_WORK, effort.work), ..effort };

@@ -1,6 +1,6 @@
 //! Playing with a line of text for each command: for scripts, screen readers and plain terminals.
 
-use std::io::{BufWriter, IsTerminal, Write, stdin};
+use std::io::{IsTerminal, Write, stdin};
 
 use anyhow::{Context, Result, bail, ensure};
 use tiltyard_sim::embed::{Command, Pos, Status, Target};
@@ -9,6 +9,7 @@ use tiltyard_sim::fault::did_you_mean;
 use super::sitting::harmless;
 use super::{Sitting, words};
 use crate::board::Board;
+use crate::output;
 use crate::pack::lookup;
 use crate::table::{STRONG, printable};
 
@@ -37,7 +38,7 @@ enum Line {
 }
 
 pub fn run(sitting: &mut Sitting) -> Result<()> {
-    let (out, is_typed) = (&mut BufWriter::new(anstream::stdout().lock()), stdin().is_terminal());
+    let (out, is_typed) = (&mut output::for_people(), stdin().is_terminal());
     tell(sitting, 0, out)?;
     let mut lines = stdin().lines().zip(1..);
     while is_typed || !sitting.fight.is_over() {
@@ -60,7 +61,10 @@ pub fn run(sitting: &mut Sitting) -> Result<()> {
             Ok(false) => break,
             Err(error) if is_typed => writeln!(out, "{}", harmless(error))?,
             // The rest of a script would go to the wrong units.
-            Err(error) => return out.flush().map_err(Into::into).and(Err(harmless(format!("line {number}: {error}")))),
+            Err(error) => {
+                out.flush()?;
+                return Err(harmless(format!("line {number}: {error}")));
+            }
         }
         sitting.keep()?;
     }
@@ -73,12 +77,10 @@ fn obey(sitting: &mut Sitting, line: Line, out: &mut Vec<u8>) -> Result<bool> {
         Line::Give(command) => {
             let (told, odds) = (sitting.log.len(), command.target().map(|_| words::odds(&sitting.fight, &command)));
             sitting.play(command)?;
-            odds.into_iter().flatten().flatten().try_for_each(|line| writeln!(out, "  {line}"))?;
+            write_indented(odds.into_iter().flatten().flatten(), out)?;
             tell(sitting, told, out)?;
         }
-        Line::Odds(command) => {
-            words::odds(&sitting.fight, &command)?.iter().try_for_each(|l| writeln!(out, "  {l}"))?
-        }
+        Line::Odds(command) => write_indented(words::odds(&sitting.fight, &command)?, out)?,
         Line::Menu(tile) => menu(sitting, tile, out)?,
         Line::Look(unit) => look(sitting, unit, out)?,
         Line::Undo => {
@@ -108,7 +110,11 @@ fn tell(sitting: &mut Sitting, told: usize, out: &mut impl Write) -> Result<()> 
 
 fn menu(sitting: &mut Sitting, tile: Pos, out: &mut impl Write) -> Result<()> {
     let entries = words::entries(&sitting.fight.menu(tile)?);
-    Ok(entries.iter().try_for_each(|entry| writeln!(out, "  {}", entry.with_targets()))?)
+    write_indented(entries.iter().map(words::Entry::with_targets), out)
+}
+
+fn write_indented(lines: impl IntoIterator<Item = String>, out: &mut impl Write) -> Result<()> {
+    Ok(lines.into_iter().try_for_each(|line| writeln!(out, "  {line}"))?)
 }
 
 fn look(sitting: &mut Sitting, unit: Option<String>, out: &mut impl Write) -> Result<()> {
@@ -170,7 +176,7 @@ fn command(sitting: &Sitting, text: &str) -> Result<Command> {
 fn unit_id(sitting: &Sitting, typed: &str) -> String {
     let (world, is_id) = (sitting.fight.world(), sitting.fight.unit(typed).is_ok());
     let board = Board::new(world, Pos::default());
-    let marked = world.everyone().filter(|&unit| !is_id && board.mark(unit).eq_ignore_ascii_case(typed));
+    let marked = world.everyone().filter(|&unit| !is_id && board.mark(unit).to_string().eq_ignore_ascii_case(typed));
     match Vec::from_iter(marked)[..] {
         [unit] => world.label(unit),
         _ => typed.to_owned(),

@@ -1,4 +1,4 @@
-//! The file of `--save` and `--replay`: which battle it was, and the commands so far.
+//! The file of `--save` and `--resume`: which battle it was, and the commands so far.
 
 use std::path::Path;
 
@@ -45,7 +45,7 @@ impl Record {
             ensure!(format == FORMAT, "it has format {format}, and this version reads {FORMAT}");
             Ok(serde_json::from_str(&source.text)?)
         };
-        attempt().with_context(|| format!("cannot replay {}", path.display()))
+        attempt().with_context(|| format!("cannot resume {}", path.display()))
     }
 
     /// Each command has a line to itself, so that the file is easy to read and to cut short.

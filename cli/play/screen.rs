@@ -11,9 +11,8 @@ use tiltyard_sim::ids::StatId;
 use super::keys::{Controls, Mode, tile_aimed_at};
 use super::{Sitting, words};
 use crate::board::{Board, Tint};
-use crate::table::{STRONG, printable};
+use crate::table::{FAINT, STRONG, printable};
 
-const FAINT: Style = Style::new().dimmed();
 const CHOSEN: Style = Style::new().invert();
 const NOTICE: Style = AnsiColor::BrightRed.on_default();
 

@@ -16,25 +16,21 @@ pub struct Sitting {
     pub fight: Match,
     pub log: Vec<String>,
     record: Record,
-    /// The match before each command, and how long the log was then.
-    past: Vec<(String, usize)>,
+    /// How long the log was before each command.
+    told: Vec<usize>,
     file: Option<PathBuf>,
 }
 
 impl Sitting {
     /// Starts the record's encounter, and plays its commands.
     pub fn new(game: &Game, mut record: Record, file: Option<PathBuf>) -> Result<Self> {
-        let setup = Setup { seed: record.seed, run: record.run, ..Setup::default() };
-        let mut fight = game.start_encounter(&record.encounter, setup).map_err(harmless)?;
-        fight.advance_to_turn();
-        let opening = fight.events().into_iter().skip_while(|event| event.event != "round_began");
-        let mut log = Vec::from_iter(told(opening));
         let has_changed = std::mem::replace(&mut record.content, game.fingerprint().to_owned()) != game.fingerprint();
         let commands = std::mem::take(&mut record.commands);
-        if has_changed {
-            log.insert(0, "The pack has changed since these commands were saved.".to_owned());
-        }
-        let mut sitting = Self { fight, log, record, past: Vec::new(), file };
+        let mut fight = start(game, &record)?;
+        let opening = fight.events().into_iter().skip_while(|event| event.event != "round_began");
+        let warning = has_changed.then(|| "The pack has changed since these commands were saved.".to_owned());
+        let log = warning.into_iter().chain(told(opening)).collect();
+        let mut sitting = Self { fight, log, record, told: Vec::new(), file };
         for (command, number) in commands.into_iter().zip(1..) {
             let cause = if has_changed { "; the pack has changed since it was saved" } else { "" };
             let played = sitting.play(command).map_err(|error| harmless(format!("{error}{cause}")));
@@ -45,21 +41,23 @@ impl Sitting {
     }
 
     pub fn play(&mut self, command: Command) -> Result<(), embed::Error> {
-        let before = self.fight.save();
-        self.fight.apply(&command)?;
-        self.fight.advance_to_turn();
-        self.past.push((before, self.log.len()));
+        let events = give(&mut self.fight, &command)?;
+        self.told.push(self.log.len());
         self.record.commands.push(command);
-        self.log.extend(told(self.fight.events()));
+        self.log.extend(told(events));
         Ok(())
     }
 
     /// Takes back the last command, and all that followed it. False if there is none.
+    ///
+    /// It plays the others again, which is quick, where a save for each command would fill memory in a large battle.
     pub fn undo(&mut self) -> Result<bool> {
-        let Some((save, told)) = self.past.pop() else { return Ok(false) };
-        self.fight = self.fight.game().restore(&save)?;
+        let Some(told) = self.told.pop() else { return Ok(false) };
         self.record.commands.pop();
         self.log.truncate(told);
+        self.fight = start(self.fight.game(), &self.record)?;
+        self.fight.events();
+        self.record.commands.iter().try_for_each(|command| give(&mut self.fight, command).map(drop))?;
         Ok(true)
     }
 
@@ -75,7 +73,7 @@ impl Sitting {
 
     /// How many lines of the log came before the last command that made any.
     pub fn old_news(&self) -> usize {
-        self.past.iter().map(|&(_, told)| told).rfind(|&told| told < self.log.len()).unwrap_or(0)
+        self.told.iter().copied().rfind(|&told| told < self.log.len()).unwrap_or(0)
     }
 
     /// The unit whose turn it is, or else the first of those to choose from.
@@ -97,6 +95,21 @@ impl Sitting {
         let status = super::words::status(self.fight.status());
         printable(&format!("{}, round {}{tick}: {status}", self.record.encounter, self.fight.round())).into_owned()
     }
+}
+
+/// The record's encounter, at its first turn.
+fn start(game: &Game, record: &Record) -> Result<Match> {
+    let setup = Setup { seed: record.seed, run: record.run, ..Setup::default() };
+    let mut fight = game.start_encounter(&record.encounter, setup).map_err(harmless)?;
+    fight.advance_to_turn();
+    Ok(fight)
+}
+
+/// Returns all that happens before the player is next needed.
+fn give(fight: &mut Match, command: &Command) -> Result<Vec<NamedEvent>, embed::Error> {
+    fight.apply(command)?;
+    fight.advance_to_turn();
+    Ok(fight.events())
 }
 
 fn told(events: impl IntoIterator<Item = NamedEvent>) -> impl Iterator<Item = String> {

@@ -1,6 +1,6 @@
 //! Dice that write down what they roll.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::fmt;
 use std::rc::Rc;
 
@@ -49,9 +49,9 @@ impl fmt::Display for Roll {
 pub struct Notepad(Rc<RefCell<Vec<Roll>>>);
 
 impl Notepad {
-    /// The rolls since it was last asked.
-    pub fn take(&self) -> Vec<Roll> {
-        self.0.take()
+    /// The rolls since it was last cleared.
+    pub fn rolls(&self) -> RefMut<'_, Vec<Roll>> {
+        self.0.borrow_mut()
     }
 }
 
@@ -68,7 +68,7 @@ impl NotedDice {
     }
 
     fn note(&self, throw: Throw) {
-        self.notepad.0.borrow_mut().push(Roll { throw, initiative_of: self.initiative_of });
+        self.notepad.rolls().push(Roll { throw, initiative_of: self.initiative_of });
     }
 }
 

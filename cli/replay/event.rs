@@ -22,7 +22,7 @@ pub struct RolledEvent {
 
 impl RolledEvent {
     /// The event, after an `initiative` for each unit that has just rolled for its place in the round.
-    pub fn all_of(world: &World<'_>, event: Event, rolls: &[Roll]) -> Vec<Self> {
+    pub fn all_of(world: &World<'_>, event: Event, rolls: &[Roll]) -> impl Iterator<Item = Self> {
         let (mut own, mut by_birth) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
         for &roll in rolls {
             match roll.initiative_of.filter(|_| matches!(event, Event::TurnBegan { .. })) {
@@ -31,15 +31,13 @@ impl RolledEvent {
             }
         }
         let rollers = (!by_birth.is_empty()).then(|| world.everyone()).into_iter().flatten();
-        let initiative = rollers.filter_map(|slot| {
+        let initiative = rollers.filter_map(move |slot| {
             let (rolls, unit) = (by_birth.remove(&world.unit(slot).birth)?, world.label(slot));
             let text = format!("{unit} rolls for initiative");
-            Some(Self {
-                named: NamedEvent { event: "initiative", fields: [("unit", unit.into())].into(), text },
-                rolls,
-            })
+            let fields = [("unit", unit.into())].into_iter().collect();
+            Some(Self { named: NamedEvent { event: "initiative", fields, text }, rolls })
         });
-        initiative.chain([Self { named: NamedEvent::of(world, event), rolls: own }]).collect()
+        initiative.chain([Self { named: NamedEvent::of(world, event), rolls: own }])
     }
 }
 

@@ -14,7 +14,6 @@ use tiltyard_sim::{Battle, Event, Next, Pack, Paths, SeededDice, Stage, Watcher}
 
 pub use self::dice::Roll;
 use self::dice::{NotedDice, Notepad};
-
 pub use self::transcript::{Boards, Transcript};
 
 /// All that decides a run.
@@ -48,7 +47,9 @@ struct Gallery<'a> {
 
 impl Watcher for Gallery<'_> {
     fn see(&mut self, world: &World<'_>, event: Event) {
-        self.audience.see(world, event, &self.notepad.take());
+        let mut rolls = self.notepad.rolls();
+        self.audience.see(world, event, &rolls);
+        rolls.clear();
     }
 }
 

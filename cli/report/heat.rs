@@ -6,11 +6,12 @@ use serde::Serialize;
 use tiltyard_sim::grid::Pos;
 use tiltyard_sim::ids::Slot;
 use tiltyard_sim::state::World;
-use tiltyard_sim::{Event, Paths};
+use tiltyard_sim::{Event, Paths, Watcher};
 
 use super::limits::{HEAT_SIDE, SAMPLE_TURNS};
 use super::scene::Scene;
 use crate::replay::{Audience, Roll, Run};
+use crate::runner::battles::ai::Shadow;
 
 #[derive(Serialize)]
 pub struct Heat {
@@ -23,25 +24,30 @@ pub struct Heat {
     deaths: [Vec<u32>; 2],
     /// Likewise, the moves that ended there.
     moves: [Vec<u32>; 2],
-    #[serde(skip)]
+}
+
+/// Shows the AI's decisions to a shadow as well, which saves playing the sample twice.
+struct Survey<'a> {
+    heat: Heat,
+    shadow: &'a mut Shadow,
     turns: u64,
 }
 
 impl Heat {
     /// Counts the runs from 0, up to `runs` of them.
-    pub fn measure(run: Run, runs: u64, scene: Scene) -> Self {
+    pub fn measure(run: Run, runs: u64, scene: Scene, paths: &mut Paths, shadow: &mut Shadow) -> Self {
         let (width, height) = (scene.window.width, scene.window.height);
         let block = (width.max(height) + HEAT_SIDE - 1) / HEAT_SIDE;
         let [columns, rows] = [width, height].map(|length| (length + block - 1) / block);
         let blank = || [(); 2].map(|()| vec![0; (columns * rows) as usize]);
-        let mut heat = Self { scene, runs: 0, block, columns, deaths: blank(), moves: blank(), turns: 0 };
-        let mut paths = Paths::default();
-        while heat.runs < runs && heat.turns < SAMPLE_TURNS {
+        let heat = Self { scene, runs: 0, block, columns, deaths: blank(), moves: blank() };
+        let mut survey = Survey { heat, shadow, turns: 0 };
+        while survey.heat.runs < runs && survey.turns < SAMPLE_TURNS {
             // The batch has played these very runs, and would have stopped at a fault.
-            _ = Run { number: heat.runs, ..run }.play(&mut paths, None, &mut heat);
-            heat.runs += 1;
+            _ = Run { number: survey.heat.runs, ..run }.play(paths, None, &mut survey);
+            survey.heat.runs += 1;
         }
-        heat
+        survey.heat
     }
 
     fn block_at(&self, at: Pos) -> Option<usize> {
@@ -52,13 +58,14 @@ impl Heat {
     }
 }
 
-impl Audience for Heat {
+impl Audience for Survey<'_> {
     fn see(&mut self, world: &World<'_>, event: Event, _: &[Roll]) {
+        self.shadow.see(world, event);
         let (Event::Died { unit } | Event::Moved { unit, forced: false, .. }) = event else { return };
-        let unit = world.unit(unit);
+        let (heat, unit) = (&mut self.heat, world.unit(unit));
         // A duel's lane is another map.
-        if let Some(block) = self.block_at(unit.at).filter(|_| world.state.bout.is_none()) {
-            let counts = if matches!(event, Event::Died { .. }) { &mut self.deaths } else { &mut self.moves };
+        if let Some(block) = heat.block_at(unit.at).filter(|_| world.state.bout.is_none()) {
+            let counts = if matches!(event, Event::Died { .. }) { &mut heat.deaths } else { &mut heat.moves };
             counts[unit.side.camp()][block] += 1;
         }
     }

@@ -44,5 +44,9 @@ impl Args {
 }
 
 fn clipped(text: &str) -> String {
-    text.char_indices().nth(LINE_CHARACTERS).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    clipped_to(LINE_CHARACTERS, text)
+}
+
+fn clipped_to(characters: usize, text: &str) -> String {
+    text.char_indices().nth(characters).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -10,8 +10,9 @@ use tiltyard_sim::content::Side;
 use super::chart::{Chart, Percent, Scale, Span};
 use super::film::Reel;
 use super::heat::Heat;
-use super::limits::TABLE_ROWS;
+use super::limits::{PAGE_BYTES, PROSE_CHARACTERS, TABLE_ROWS};
 use super::pages::chains::Diagram;
+use super::{clipped, clipped_to};
 use crate::files;
 use crate::table::{self, count};
 use crate::tally::{Estimate, Kind};
@@ -48,8 +49,33 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn save(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, |out| Template::write_into(self, out))
+    pub fn save(mut self, path: &Path) -> Result<()> {
+        self.fit()?;
+        files::write_atomically(path, |out| Template::write_into(&self, out))
+    }
+
+    /// Each card limits how many things it shows, but names and values can be of any length.
+    fn fit(&mut self) -> Result<()> {
+        for Prose(text) in [&mut self.answer, &mut self.basis] {
+            *text = clipped_to(PROSE_CHARACTERS, text);
+        }
+        let mut bodies = Vec::new();
+        for section in &mut self.sections {
+            section.title = clipped(&section.title);
+            for card in &mut section.cards {
+                (card.title, card.note.0) = (clipped(&card.title), clipped_to(PROSE_CHARACTERS, &card.note.0));
+                bodies.push(std::mem::replace(&mut card.body, Body::TooLarge));
+            }
+        }
+        let mut room = PAGE_BYTES.saturating_sub(self.render()?.len());
+        for (card, body) in self.sections.iter_mut().flat_map(|section| &mut section.cards).zip(bodies) {
+            card.body = body;
+            match room.checked_sub(card.render()?.len()) {
+                Some(left) => room = left,
+                None => card.body = Body::TooLarge,
+            }
+        }
+        Ok(())
     }
 
     fn has_contents(&self) -> bool {
@@ -88,6 +114,8 @@ impl Section {
     }
 }
 
+#[derive(Template)]
+#[template(path = "card.html", config = "cli/report/askama.toml")]
 pub struct Card {
     pub title: String,
     pub note: Prose,
@@ -119,6 +147,8 @@ pub enum Body {
     Viewer(Reel),
     Chain(Diagram),
     Faults(Vec<FaultGroup>),
+    /// The page had no room for it.
+    TooLarge,
 }
 
 /// A colour's meaning. No meaning rests on colour alone.
@@ -211,9 +241,11 @@ impl Table {
         Self { heading: heading.into_iter().map(Into::into).collect(), rows, remainder }
     }
 
-    fn is_numeric(&self, title: &str) -> bool {
-        let column = self.heading.iter().position(|own| own == title).unwrap_or(0);
-        self.rows.iter().any(|row| matches!(row.get(column), Some(Cell::Number(_) | Cell::Shaded(..))))
+    /// Each one's heading, and whether it holds numbers.
+    fn columns(&self) -> impl Iterator<Item = (&str, bool)> {
+        let is_number = |cell: Option<&Cell>| matches!(cell, Some(Cell::Number(_) | Cell::Shaded(..)));
+        let is_numeric = move |column: usize| self.rows.iter().any(|row| is_number(row.get(column)));
+        self.heading.iter().enumerate().map(move |(column, title)| (title.as_str(), is_numeric(column)))
     }
 }
 

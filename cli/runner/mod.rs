@@ -8,10 +8,12 @@ pub mod waves;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_sim::Pack;
 use tiltyard_sim::battle::RunFault;
+use tiltyard_sim::content::{Content, Expectation};
 use tiltyard_sim::fault::Fault;
 use tiltyard_sim::ids::PlayerId;
 use tiltyard_sim::load::Document;
@@ -21,6 +23,21 @@ use crate::tally::{Merge, Sheet, Tally};
 
 /// The player that follows its AI lists, unless another is asked for.
 pub const DEFAULT_PLAYER: &str = "scripted";
+
+/// An encounter or level, and the player unless it is the usual one.
+pub fn title(id: &str, player: &str) -> String {
+    if player == DEFAULT_PLAYER { id.to_owned() } else { format!("{id} as {player}") }
+}
+
+/// Each encounter or level, with its `expect`.
+pub type Expectations<'a> = IndexMap<&'a str, &'a [Expectation]>;
+
+pub fn expectations<'a>(content: &'a Content, collection: &str) -> Expectations<'a> {
+    match collection {
+        "levels" => content.levels.iter().map(|(id, level)| (&**id, &*level.expect)).collect(),
+        _ => content.encounters.iter().map(|(id, encounter)| (&**id, &*encounter.expect)).collect(),
+    }
+}
 
 /// One thing to play many times.
 pub struct Case<'a, V> {
@@ -33,11 +50,8 @@ pub struct Case<'a, V> {
 
 impl Case<'_, Pack> {
     fn find_player(&self) -> Result<PlayerId> {
-        self.version
-            .names
-            .players
-            .find(self.player)
-            .with_context(|| format!("a version has no player `{}`", self.player))
+        let Self { version: pack, player, .. } = self;
+        pack.names.players.find(player).with_context(|| format!("a version has no player `{player}`"))
     }
 
     fn halt(&self, run: u64, fault: &RunFault) -> Halt {
@@ -127,6 +141,9 @@ pub trait Game<V>: Sync {
 
     fn ids(&self, collection: &str) -> Vec<&str>;
 
+    /// The encounters or levels that its files list.
+    fn expectations(&self, collection: &str) -> Expectations<'_>;
+
     fn players(&self) -> Vec<&str>;
 
     /// Its files, if it has any.
@@ -158,6 +175,10 @@ impl Game<Pack> for Loaded {
 
     fn ids(&self, collection: &str) -> Vec<&str> {
         self.project.document.definitions(collection).map(|(id, _)| id).collect()
+    }
+
+    fn expectations(&self, collection: &str) -> Expectations<'_> {
+        expectations(&self.content, collection)
     }
 
     fn players(&self) -> Vec<&str> {

@@ -132,10 +132,16 @@ impl Figure {
         Some(if is_same && self.differences.squares == 0 { Estimate::default() } else { estimate })
     }
 
-    /// As [`difference`](Self::difference), but allowing that a rate may yet differ though no run has so far.
+    /// As [`difference`](Self::difference), but allowing that it may yet differ though no run has so far.
     pub fn possible_difference(&self, z: f64) -> Option<Estimate> {
         (self.differences.count > 0).then(|| match self.kind {
             Kind::Rate => interval::paired_rates(self.differences, z),
+            kind if self.differences.squares == 0 && self.differences.count > 1 => {
+                // The share of runs that could have been missed might each differ by as much as any two runs do.
+                let spread = self.most.value.abs_diff(self.least.value).max(1) as f64 / kind.unit();
+                let margin = spread * interval::wilson(0, self.differences.count, z).high;
+                Estimate { value: 0.0, low: -margin, high: margin }
+            }
             kind => self.differences.mean(z).times(1.0 / kind.unit()),
         })
     }

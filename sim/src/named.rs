@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -18,7 +19,7 @@ pub struct NamedEvent {
     /// Its kind, such as `damaged`.
     pub event: &'static str,
     #[serde(flatten)]
-    pub fields: IndexMap<&'static str, Value>,
+    pub fields: IndexMap<&'static str, Value, FxBuildHasher>,
     /// What happened, in a sentence.
     pub text: String,
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::packs::{coin, coin_with, json_of, number, words};
-use crate::support::run;
+use crate::packs::{coin, coin_with, json_of, number};
+use crate::support::{run, words};
 
 fn duel(report: &Value) -> &Value {
     &report["encounters"]["duel"]
@@ -72,6 +72,7 @@ fn bad_variants_are_refused() {
         "hp=1..x",
         "hp=1..5:0",
         "hp=",
+        "hp",
         "hp=[1,",
         "hp=0..2",
         "aym=1,2",
@@ -108,13 +109,15 @@ fn only_an_unchanged_pack_has_an_interval_of_no_width() {
     let folder = coin_with(|pack| pack["units"]["hero"]["stats"]["aim"] = json!(61));
     folder.write("old/tiltyard.json", coin().to_string());
     let is_open = |report: &Value| {
-        let change = &duel(report)["difference"]["win_rate"];
-        assert_eq!(change["value"], 0.0);
-        number(&change["low"]) < -0.1 && number(&change["high"]) > 0.1
+        ["win_rate", "turns", "rounds"].map(|figure| {
+            let change = &duel(report)["difference"][figure];
+            assert_eq!(change["value"], 0.0);
+            number(&change["low"]) < -0.1 && number(&change["high"]) > 0.1
+        })
     };
-    assert!(is_open(&json_of(&folder, "battle --against old -n 10")));
+    assert_eq!(is_open(&json_of(&folder, "battle --against old -n 10")), [true; 3]);
     let sweep = json_of(&folder, "battle -n 10 --vary units.hero.stats.aim=60,61");
-    assert_eq!([0, 1].map(|index| is_open(&sweep["variants"][index])), [true, false]);
+    assert_eq!([0, 1].map(|index| is_open(&sweep["variants"][index])), [[true; 3], [false; 3]]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::packs::{coin_with, words};
-use crate::support::Folder;
+use crate::packs::coin_with;
+use crate::support::{Folder, words};
 
 fn expecting(expect: Value) -> Folder {
     coin_with(|pack| {
@@ -68,6 +68,17 @@ fn validate_finds_impossible_expectations() {
     ]));
     let report = folder.run(&words("validate --format json")).expect(1).json();
     assert_eq!(codes(&report), ["missing-key", "bad-number", "bad-number", "unknown-reference"]);
+}
+
+#[test]
+fn validate_finds_the_misspelt_figures_that_check_would() {
+    let figures =
+        ["winrate", "units.heor.hp_left", "summons.fo.made", "lured", "summons.foe.made", "rounds_to_win.median"];
+    let folder = expecting(figures.map(|figure| json!({ "figure": figure, "max": 9 })).into());
+    for command in ["validate", "check -n 300"] {
+        let report = folder.run(&words(&format!("{command} --format json"))).expect(1).json();
+        assert_eq!(codes(&report), ["unknown-figure"; 4], "{report:#}");
+    }
 }
 
 #[test]

@@ -2,8 +2,8 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::packs::{coin, coin_with, words};
-use crate::support::{Folder, repository};
+use crate::packs::{coin, coin_with};
+use crate::support::{Folder, repository, run, words};
 
 fn shard(folder: &Folder, options: &str, share: &str, name: &str) {
     folder.write(name, folder.run(&words(&format!("battle {options} --shard {share}"))).expect(0).stdout);
@@ -67,6 +67,23 @@ fn a_shard_may_be_saved_as_powershell_saves_it() {
     let text = format!("\u{feff}{}", folder.read("all").replace('\n', "\r\n"));
     folder.write("all", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     assert_eq!(folder.run(&["merge", "all"]), folder.run(&words("battle -n 20")));
+}
+
+#[test]
+fn a_shard_is_ascii_and_may_be_indented() {
+    let folder = coin_with(|pack| pack["encounters"] = json!({ "a \" é 🐀 \\": pack["encounters"]["duel"] }));
+    shard(&folder, "-n 20", "1/1", "all");
+    let text = folder.read("all");
+    assert!(text.is_ascii());
+    folder.write("all", text.replace("\":", "\": ").replace(",\"", ",\r\n\t\""));
+    assert_eq!(folder.run(&["merge", "all"]), folder.run(&words("battle -n 20")));
+}
+
+#[test]
+fn stored_shards_still_merge() {
+    for name in ["battle", "waves"] {
+        insta::assert_snapshot!(name, run(&["merge", &format!("tests/balance/stored/{name}.shard")]).expect(0).stdout);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::packs::{coin, coin_with, json_of, number, words};
-use crate::support::Folder;
+use crate::packs::{coin, coin_with, json_of, number};
+use crate::support::{Folder, words};
 
 const AIM: &str = "tune -n 1500 --vary units.hero.stats.aim=0..100:10";
 
@@ -130,7 +130,44 @@ fn write_changes_only_the_values() {
 }
 
 #[test]
-fn write_warns_that_values_are_shared() {
-    let output = coin_with(|_| {}).run(&words(&format!("{AIM} --goal win_rate=0.75.. --write"))).expect(0);
-    assert!(output.stdout.contains("`tiltyard check` tests their expectations"), "{}", output.stdout);
+fn write_shows_what_else_the_values_move() {
+    let folder = coin_with(|pack| {
+        pack["units"]["twin"] = pack["units"]["hero"].clone();
+        for id in ["rematch", "casual", "apart"] {
+            pack["encounters"][id] = pack["encounters"]["duel"].clone();
+        }
+        pack["encounters"]["apart"]["units"][0]["unit"] = json!("twin");
+        pack["encounters"]["duel"]["expect"] = json!([{ "figure": "turns", "max": 2 }]);
+        pack["encounters"]["rematch"]["expect"] =
+            json!([{ "figure": "win_rate", "max": 0.7 }, { "figure": "rounds", "max": 2 }]);
+    });
+    insta::assert_snapshot!(folder.run(&words(&format!("{AIM} --goal duel:win_rate=0.75.. --write"))).transcript());
+    folder.run(&["check"]).expect(1);
+}
+
+#[test]
+fn values_that_fail_elsewhere_are_not_written() {
+    let folder = coin_with(|pack| {
+        pack["encounters"]["rematch"] = pack["encounters"]["duel"].clone();
+        pack["encounters"]["rematch"]["units"][0]["with"] = json!({ "stats": { "speed": 80 } });
+        pack["abilities"]["strike"]["hit"] = json!("self.aim + 1 / (self.aim - self.speed)");
+    });
+    let before = folder.read("tiltyard.json");
+    let refusal = folder.run(&words(&format!("{AIM} --goal duel:win_rate=0.75.. --write"))).expect(2).stderr;
+    assert!(refusal.contains("nothing was written") && refusal.contains("`rematch`"), "{refusal}");
+    assert_eq!(folder.read("tiltyard.json"), before);
+}
+
+#[test]
+fn a_budget_is_never_passed() {
+    let folder = coin_with(|_| {});
+    for (budget, goal) in
+        [4, 50, 700, 4000].into_iter().flat_map(|budget| ["0.2..0.22", "2%..2.1%"].map(|goal| (budget, goal)))
+    {
+        let line = format!("tune -n 1500 --vary units.hero.stats.aim=10..100 --goal win_rate={goal} --budget {budget}");
+        let report = folder.run(&words(&format!("{line} --format json"))).json();
+        assert!(report["runs"].as_u64().unwrap() <= budget && report["budget_spent"] == true, "{line}: {report}");
+    }
+    let refusal = folder.run(&words(&format!("{AIM} --goal win_rate=0.5.. --budget 3"))).expect(2).stderr;
+    assert_eq!(refusal, "error: these goals need a --budget of at least 4\n");
 }

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::packs::{coin_with, json_of, words};
-use crate::support::run;
+use crate::packs::{coin_with, json_of};
+use crate::support::{run, words};
 
 #[test]
 fn each_action_has_its_tries_wins_and_reasons() {

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use crate::packs::{coin_with, json_of, words};
+use crate::packs::{coin_with, json_of};
+use crate::support::words;
 
 #[test]
 fn slips_on_the_command_line_get_a_suggestion() {
@@ -8,6 +9,25 @@ fn slips_on_the_command_line_get_a_suggestion() {
     let slips = ["--encounter dule", "--player novise", "--set units.hreo.stats.hp=2", "--runs 0", "--precision 0"];
     let transcripts = slips.map(|slip| folder.run(&words(&format!("battle {slip}"))).expect(2).stderr);
     insta::assert_snapshot!(transcripts.concat());
+}
+
+#[test]
+fn an_encounter_in_the_place_of_a_pack_gets_the_option() {
+    let folder = coin_with(|_| {});
+    let tune = "tune duel --vary units.foe.stats.hp=1,2";
+    for line in [
+        "battle duel",
+        "check duel",
+        "replay duel",
+        "play duel",
+        "odds duel",
+        "odds --matrix duel",
+        "reach foe duel",
+        tune,
+    ] {
+        let refusal = folder.run(&words(line)).expect(2).stderr;
+        assert!(refusal.contains("--encounter duel`"), "{line}: {refusal}");
+    }
 }
 
 #[test]

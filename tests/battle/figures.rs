@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::packs::{coin_with, json_of, number, words};
-use crate::support::{run, shared};
+use crate::packs::{coin_with, json_of, number};
+use crate::support::{run, shared, words};
 
 #[test]
 fn people_get_a_compact_table() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, words};
 
 /// The hero strikes first, and kills `aim` times in 100. Otherwise the foe kills the hero. So `aim` is the win rate.
 pub fn coin() -> Value {
@@ -30,10 +30,6 @@ pub fn coin_with(change: impl FnOnce(&mut Value)) -> Folder {
     let mut pack = coin();
     change(&mut pack);
     Folder::with(&[("tiltyard.json", &format!("{pack:#}"))])
-}
-
-pub fn words(line: &str) -> Vec<&str> {
-    line.split(' ').collect()
 }
 
 #[track_caller]

@@ -10,9 +10,7 @@ const OPENING: &str = "choose ada\nmove 2,0 attack rat\nmove 2,1\n";
 fn play(folder: &Folder, args: &[&str], script: &str) -> Output {
     folder.write("script", script);
     let script = File::open(folder.path().join("script")).unwrap();
-    let output = support::command(folder.path()).arg("play").args(args).stdin(script).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Output { status: output.status.code().unwrap(), stdout, stderr }
+    Output::of(support::command(folder.path()).arg("play").args(args).stdin(script))
 }
 
 fn last_screen(output: &Output) -> &str {
@@ -58,9 +56,9 @@ fn a_bad_line_stops_a_script() {
 fn saved_commands_are_replayed_and_can_be_added_to() {
     let folder = cellar();
     let played = play(&folder, &["--seed", "5", "--save", "game.json"], &format!("{OPENING}auto\nundo\n")).expect(0);
-    assert_eq!(last_screen(&play(&folder, &["--replay", "game.json"], "").expect(0)), last_screen(&played));
-    play(&folder, &["--replay", "game.json", "--save", "game.json"], "auto\n").expect(0);
-    assert!(play(&folder, &["--replay", "game.json"], "").expect(0).stdout.ends_with("you win\n"));
+    assert_eq!(last_screen(&play(&folder, &["--resume", "game.json"], "").expect(0)), last_screen(&played));
+    play(&folder, &["--resume", "game.json", "--save", "game.json"], "auto\n").expect(0);
+    assert!(play(&folder, &["--resume", "game.json"], "").expect(0).stdout.ends_with("you win\n"));
     assert_eq!(folder.read("game.json").lines().count(), 6);
 }
 
@@ -72,9 +70,9 @@ fn a_saved_game_is_never_lost() {
     folder.write("cut.json", &saved[..saved.len() - 9]);
     let refusals: [&[&str]; _] = [
         &["--save", "game.json"],
-        &["--replay", "game.json", "--save", "game.json", "--set", "units.squire.stats.move=1"],
-        &["--replay", "cut.json"],
-        &["--replay", "tiltyard.json"],
+        &["--resume", "game.json", "--save", "game.json", "--set", "units.squire.stats.move=1"],
+        &["--resume", "cut.json"],
+        &["--resume", "tiltyard.json"],
     ];
     assert_snapshot!(refusals.map(|args| play(&folder, args, "auto\n").expect(2).stderr).concat());
     assert_eq!(folder.read("game.json"), saved);

@@ -5,7 +5,7 @@ mod support;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
-use support::Folder;
+use support::{Folder, words};
 
 /// A pack in which `hero` has 5 move, an attack of range 1 to 3, two spells and a potion.
 fn pack(grid: &str, rows: &[impl AsRef<str>], hero: [usize; 2], others: &[(&str, &str, [usize; 2])]) -> Folder {
@@ -45,7 +45,7 @@ fn beside_a_block() -> Folder {
 }
 
 fn reach(folder: &Folder, options: &str) -> String {
-    folder.run(&Vec::from_iter(["reach", "hero"].into_iter().chain(options.split_whitespace()))).expect(0).stdout
+    folder.run(&words(&format!("reach hero {options}"))).expect(0).stdout
 }
 
 #[test]
@@ -136,7 +136,6 @@ fn what_cannot_be_asked_says_why() {
         "near --set encounters.field.units.near.hidden=true",
     ];
     let folder = beside_a_block();
-    let refusal =
-        |words: &str| folder.run(&Vec::from_iter(["reach"].into_iter().chain(words.split(' ')))).expect(2).stderr;
-    assert_snapshot!(asked.map(|words| format!("{words}\n{}", refusal(words))).join("\n"));
+    let refusal = |line: &str| folder.run(&words(&format!("reach {line}"))).expect(2).stderr;
+    assert_snapshot!(asked.map(|line| format!("{line}\n{}", refusal(line))).join("\n"));
 }

@@ -57,3 +57,11 @@ fn many_encounters_share_the_room() {
     assert!(page.0.len() < MOST_BYTES && page.0.contains("Only 12 have a section below."));
     assert!(page.films().iter().all(|film| last_line(film) == "time runs out"));
 }
+
+#[test]
+fn long_names_cannot_swell_a_page() {
+    let pack = SKIRMISH.replace(r#""id": "rat""#, &format!(r#""id": "{}""#, "r".repeat(1_500_000)));
+    let page = Page::of(&pack.replace("cellar", &"<".repeat(1_000_000)), &["battle", "--runs=4"], 0);
+    assert!(page.0.len() <= 4 << 20 && page.0.contains("This is too large for the page."), "{}", page.0.len());
+    assert!(page.cards().contains(&"Outcomes"));
+}

@@ -5,10 +5,10 @@ mod support;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
-use support::run;
+use support::{run, words};
 
 fn battle(options: &str) -> support::Output {
-    run(&Vec::from_iter(format!("battle {options}").split(' '))).expect(0)
+    run(&words(&format!("battle {options}"))).expect(0)
 }
 
 fn trench(encounter: &str, options: &str) -> Value {
@@ -70,4 +70,14 @@ fn a_shorter_duel_makes_a_longer_battle() {
         battle(&options).json()["encounters"]["causeway"]["rounds"].take()
     };
     assert_clearly_above(&rounds(60), &rounds(360));
+}
+
+#[test]
+fn a_page_leaves_undecided_what_text_does() {
+    let folder = support::Folder::with(&[]);
+    let page = folder.path().join("page.html");
+    let line = words("battle fixtures/trench -e roles_tuned --runs 2 --player sneak,fight --html");
+    let text = run(&[&line[..], &[page.to_str().unwrap()]].concat()).expect(0).stdout;
+    assert!(text.contains("undecided"), "{text}");
+    assert_eq!(folder.read("page.html").matches(">undecided<").count(), text.matches("undecided").count());
 }

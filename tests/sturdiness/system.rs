@@ -24,6 +24,14 @@ const PRINTERS: &[&str] = &[
     "odds knight goblin",
     "reach knight",
     "play --lines",
+    "serve",
+    "replay",
+    "replay --format json",
+    "chains",
+    "cutscene bow",
+    "waves road -n 2 --cycles 1",
+    "tune --vary units.goblin.stats.atk=1 --goal win_rate=0.01.. -n 4",
+    "merge all.shard",
     "schema pack",
     "explain too-large",
     "completions bash",
@@ -38,6 +46,11 @@ const WRITERS: &[(&str, &str)] = &[
     ("translations lang --import done.csv", "lang/de.json"),
     ("translations lang --pseudo", "lang/en-XA.json"),
     ("tune --vary units.goblin.stats.atk=1..2 --goal win_rate=0.01.. -n 40 --write", "tiltyard.json"),
+    ("battle -n 2 --html page.html", "page.html"),
+    ("waves road -n 2 --cycles 1 --html page.html", "page.html"),
+    ("check -n 2 --html page.html", "page.html"),
+    ("replay --html page.html", "page.html"),
+    ("play --save record.json", "record.json"),
 ];
 
 /// Commands that read the file `odd.json`.
@@ -51,6 +64,8 @@ const READERS: &[&str] = &[
     "translations lang --font odd.json",
     "battle odd.json",
     "merge odd.json",
+    "battle --against odd.json",
+    "play --resume odd.json",
 ];
 
 /// A pack with a file of each kind, under a path with spaces and accents.
@@ -64,6 +79,13 @@ impl Game {
         let folder = Folder::with(&[]);
         for (name, text) in [
             ("tiltyard.json", include_str!("../../fixtures/ford/tiltyard.json")),
+            ("content/scene.json", r#"{"cutscenes": {"bow": {"commands": [{"wait": 1}]}}}"#),
+            ("road/tiltyard.json", include_str!("../../fixtures/road/tiltyard.json")),
+            ("road/content/drover.json", include_str!("../../fixtures/road/content/drover.json")),
+            ("road/content/foes.json", include_str!("../../fixtures/road/content/foes.json")),
+            ("road/content/levels.json", include_str!("../../fixtures/road/content/levels.json")),
+            ("all.shard", include_str!("../balance/stored/battle.shard")),
+            ("requests", "{\"op\": \"list\"}\n"),
             ("table.csv", "name,hp\nRat,3\n"),
             ("table.json", "[]"),
             ("data.json", "{}"),
@@ -79,7 +101,9 @@ impl Game {
 
     fn command(&self, line: &str) -> Command {
         let mut command = support::command(&self.root);
-        command.args(line.split(' ')).stdin(Stdio::null());
+        let input =
+            if line == "serve" { File::open(self.root.join("requests")).unwrap().into() } else { Stdio::null() };
+        command.args(line.split(' ')).stdin::<Stdio>(input);
         command
     }
 

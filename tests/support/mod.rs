@@ -14,6 +14,12 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().expect("killed by a signal"), stdout, stderr }
+    }
+
     #[track_caller]
     pub fn expect(self, status: i32) -> Self {
         assert_eq!(self.status, status, "{}", self.transcript());
@@ -38,12 +44,12 @@ pub fn command(folder: &Path) -> Command {
 }
 
 pub fn run_in(folder: &Path, args: &[&str]) -> Output {
-    let output = command(folder).args(args).output().unwrap();
-    Output {
-        status: output.status.code().expect("killed by a signal"),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    Output::of(command(folder).args(args))
+}
+
+/// A command line in which no argument has a space.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
 }
 
 /// Runs from the root of the repository.

@@ -5,7 +5,7 @@ mod support;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
-use support::{Folder, run};
+use support::{Folder, run, words};
 
 /// No dice. The hero takes 4 ticks to a tile, and each `rat` takes `cycle` hp from it on dying.
 fn trail(hp: i64, change: impl FnOnce(&mut Value)) -> Folder {
@@ -28,10 +28,6 @@ fn trail(hp: i64, change: impl FnOnce(&mut Value)) -> Folder {
     });
     change(&mut pack);
     Folder::with(&[("tiltyard.json", &format!("{pack:#}"))])
-}
-
-fn words(line: &str) -> Vec<&str> {
-    line.split(' ').collect()
 }
 
 fn report(folder: &Folder, options: &str) -> Value {
@@ -110,4 +106,41 @@ fn jobs_and_shards_change_nothing() {
     let stdout = |more: &str| run(&words(&format!("{line} {more}"))).expect(0).stdout;
     let shards = Folder::with(&[("1", &stdout("--shard 1/2")), ("2", &stdout("--shard 2/2"))]);
     assert_eq!(shards.run(&words("merge 1 2 --format json")).expect(0).stdout, stdout("--format json --jobs 1"));
+}
+
+#[test]
+fn precision_is_that_of_the_waves_cleared() {
+    let folder = trail(10, |pack| pack["units"]["rat"]["roll"]["toll"] = json!("rand(0, 4)"));
+    let level = report(&folder, "--cycles 2 --precision 0.1 --jobs 1");
+    assert_eq!(level, report(&folder, "--cycles 2 --precision 0.1 --jobs 3"));
+    let [low, high] = ["low", "high"].map(|end| level["waves_cleared"][end].as_f64().unwrap());
+    assert!(level["precise"] == true && (0.18..=0.2).contains(&(high - low)), "{level}");
+}
+
+#[test]
+fn against_shows_what_more_hp_clears() {
+    let folder = trail(10, |_| {});
+    let change = |hp| {
+        let options = format!("--runs 5 --against . --set units.hero.stats.hp={hp}");
+        report(&folder, &options)["difference"]["waves_cleared"].take()
+    };
+    // With 10 hp the hero clears 5 waves, and with 20 it clears 7.
+    assert_eq!([change(10), change(20)], [0.0, 2.0].map(|by| json!({"value": by, "low": by, "high": by})));
+}
+
+#[test]
+fn tuning_a_level_shows_what_it_does_to_an_encounter() {
+    let folder = trail(10, |pack| {
+        let units = json!([
+            {"id": "hero", "unit": "hero", "side": "player", "at": [0, 0]},
+            {"id": "foe", "unit": "hero", "side": "enemy", "at": [1, 0], "with": {"stats": {"hp": 15}}},
+        ]);
+        pack["encounters"] = json!({"mirror": {"map": "screen", "units": units}});
+    });
+    let line = "tune -l trail -n 40 --vary units.hero.stats.hp=10,20 --goal waves_cleared=6.. --write --format json";
+    let effect = folder.run(&words(line)).expect(0).json()["elsewhere"][0].take();
+    assert_eq!(
+        json!([effect["tuned"]["id"], effect["today"]["value"], effect["tuned"]["value"]]),
+        json!(["mirror", 0.0, 1.0])
+    );
 }

@@ -1,54 +1,51 @@
 //! Searches for the values that meet some goals.
 
+mod elsewhere;
 mod report;
 mod search;
 mod space;
 mod write;
 
-use std::io::{BufWriter, Write};
-
 use anyhow::{Context, Result, ensure};
-use indexmap::IndexMap;
-use serde_json::Value;
-use tiltyard_sim::content::Expectation;
 
 pub use self::report::Report;
 use self::search::{Allowance, Search};
 use self::space::{Dimension, Space};
 use super::axis::{self, Axis};
 use super::design::choose;
-use super::goal::{self, Goal};
+use super::goal::{self, Bout, Goal};
 use super::lab::{self, Lab};
 use super::limits::{MAX_RUNS, TUNING_RUNS};
-use super::{choose_ids, progress, sensitivity};
-use crate::Verdict;
-use crate::output::{self, Format};
-use crate::pack::{self, Project};
+use super::{choose_ids, progress, today};
+use crate::output::Format;
 use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
-use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
+use crate::runner::{DEFAULT_PLAYER, Detail, Game, Runner};
+use crate::{Verdict, pack};
 
 /// By default the search gets the runs that should take this many microseconds, but at least `LEAST_BUDGET`.
 const PATIENCE: f64 = 70e6;
 const LEAST_BUDGET: u64 = 1000;
+/// A budget holds one candidate's runs this many times over: to confirm the answer, for today's values, and to search.
+const LEAST_SHARES: u64 = 4;
 
 #[derive(clap::Args)]
 #[group(id = "tuning-options")]
 pub struct Args {
     /// A value to turn: PATH=8..14, PATH=0..1:0.25, PATH=1,2,5 or a JSON array. Repeat it for more
     #[arg(long, value_name = "PATH=VALUES", required = true)]
-    pub vary: Vec<Axis>,
+    vary: Vec<Axis>,
 
     /// What to aim for: FIGURE=LOW..HIGH, with either end left open if you like. Put ID: or PLAYER: before it to
     /// ask it of only one. Repeat it for more [default: the pack's `expect`]
     #[arg(long, value_name = "FIGURE=RANGE")]
-    pub goal: Vec<String>,
+    goal: Vec<String>,
 
     /// Who plays the party, in goals that do not say: novice, scripted, expert or one of the pack's
     #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = DEFAULT_PLAYER)]
     player: Vec<String>,
 
-    /// Put the answer into the pack's files, if it meets the goals
+    /// Put the answer into the pack's files, if it meets the goals, and show what else it changes
     #[arg(long, conflicts_with = "set")]
     write: bool,
 
@@ -56,8 +53,7 @@ pub struct Args {
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
 
-    /// The runs after which the search takes up no more candidates. Finishing those in hand and confirming the answer
-    /// come on top [default: those of about half a minute on one core]
+    /// The most runs for finding and confirming the answer [default: those of about half a minute on one core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     budget: Option<u64>,
 
@@ -73,58 +69,30 @@ pub struct Args {
 }
 
 impl Args {
-    /// Tunes the encounters or levels that `ids` names, or else all. `expected` has the `expect` of each.
+    /// Tunes the encounters or levels that `ids` names, or else all. `other` plays levels if `runner` plays encounters,
+    /// and the other way round.
     pub fn run<R: Illustrated>(
         &self,
-        runner: &R,
+        (runner, other): (&R, &impl Runner<Version = R::Version>),
         game: &dyn Game<R::Version>,
         ids: &[String],
-        expected: &IndexMap<&str, &[Expectation]>,
     ) -> Result<Verdict> {
-        let (goals, space) = (self.goals::<R>(game, ids, expected)?, self.space(game)?);
+        let (goals, space) = (self.goals::<R>(game, ids)?, self.space(game)?);
+        let allowance = self.allowance(runner, game.base(), &goals)?;
         progress::catch_interrupts();
-        let lab = Lab::new(runner, &self.lab)?;
-        let mut search =
-            Search::new(&lab, game, &goals, space, self.lab.seed, self.allowance(runner, game.base(), &goals));
-        let Some(answer) = search.run()? else {
-            return Err(search.first_refusal.unwrap_or_else(|| anyhow::anyhow!("interrupted before any result")));
-        };
-        let goals_today =
-            search.measure(game.base(), answer.seed).ok().filter(|_| !progress::is_interrupted()).unwrap_or_default();
-        let (values, (candidates, skipped)) = (search.space.values(&answer.point), search.counts());
-        let today =
-            search.space.dimensions.iter().map(|dimension| (dimension.axis.path.clone(), dimension.today.clone()));
-        let mut report = Report {
-            values: values.iter().map(|chosen| (chosen.path.clone(), chosen.value.clone())).collect(),
-            met: answer.is_met(),
-            partial: progress::is_interrupted(),
-            today: today.collect(),
-            goals: answer.goals,
-            goals_today,
-            seed: answer.seed,
-            candidates,
-            skipped,
-            first_skipped: search.first_refusal.as_ref().map(|refusal| format!("{refusal:#}")),
-            runs: lab.progress.done(),
-            exhaustive: search.is_exhaustive(),
-            written: Vec::new(),
-        };
-        drop(search);
-        drop(lab);
-        let changes: Vec<_> =
-            values.into_iter().filter(|new| report.today[&new.path].as_ref() != Some(&new.value)).collect();
+        let mut report =
+            Search::new(&Lab::new(runner, &self.lab)?, game, &goals, space, self.lab.seed, allowance).run()?;
         // The answer is worth printing even if it cannot be written.
         let writing = (self.write && report.met && !report.partial).then(|| {
+            let changes = report.changes();
+            report.elsewhere = elsewhere::effects(runner, &self.lab, game, &changes, &goals)?;
+            report.elsewhere.extend(elsewhere::effects(other, &self.lab, game, &changes, &[])?);
+            report.elsewhere.sort_by_key(|effect| !effect.broken);
+            ensure!(!progress::is_interrupted(), "interrupted, so nothing was written");
             report.written = write::write(game.project().context("--write needs a pack")?, &changes)?;
             anyhow::Ok(())
         });
-        match self.format {
-            Format::Json => output::write_json(&mut std::io::stdout().lock(), &report)?,
-            Format::Text => {
-                let mut out = BufWriter::new(anstream::stdout().lock());
-                report.write(&mut out).and_then(|()| out.flush())?;
-            }
-        }
+        self.format.print(&report, |report, out| report.write(out))?;
         writing.transpose()?;
         self.page.write(|| pages::tune::page(runner, game, &report))?;
         ensure!(!report.partial, "interrupted, so the result is partial");
@@ -132,22 +100,20 @@ impl Args {
     }
 
     /// As [`run`](Self::run), for `--engine`, which needs no pack.
-    pub fn run_outside<R>(&self, runner: &R, pack: &pack::Args, ids: &[String]) -> Result<Verdict>
-    where
-        R: Illustrated<Version = outside::Version>,
-    {
+    pub fn run_outside<R: Illustrated<Version = outside::Version>>(
+        &self,
+        runners: (&R, &impl Runner<Version = outside::Version>),
+        pack: &pack::Args,
+        ids: &[String],
+    ) -> Result<Verdict> {
         let game = OutsideGame::load::<R::Detail>(pack, ids, &self.player, self.format.into())?;
         let Some(game) = game else { return Ok(Verdict::Faulty) };
         ensure!(!self.write || game.project().is_some(), "--write needs a pack, or values in tiltyard.json");
-        self.run(runner, &game, ids, &game.expectations(R::Detail::COLLECTION))
+        self.run(runners, &game, ids)
     }
 
-    fn goals<R: Runner>(
-        &self,
-        game: &dyn Game<R::Version>,
-        ids: &[String],
-        expected: &IndexMap<&str, &[Expectation]>,
-    ) -> Result<Vec<Goal>> {
+    fn goals<R: Runner>(&self, game: &dyn Game<R::Version>, ids: &[String]) -> Result<Vec<Goal>> {
+        let expected = game.expectations(R::Detail::COLLECTION);
         let (all_ids, all_players) = (game.ids(R::Detail::COLLECTION), game.players());
         let (ids, players) = (choose_ids::<R>(game, ids)?, choose("player", &self.player, &all_players)?);
         let mut goals = Vec::new();
@@ -169,42 +135,26 @@ impl Args {
     fn space<V>(&self, game: &dyn Game<V>) -> Result<Space> {
         axis::ensure_distinct(&self.vary)?;
         let dimensions = self.vary.iter().map(|axis| {
-            let today = game.project().map(|project| today(project, &axis.path)).transpose();
+            let today = game.project().map(|project| today::value(project, &axis.path)).transpose();
             Ok(Dimension::new(axis.clone(), today.context("bad --vary")?.flatten()))
         });
         Ok(Space::new(dimensions.collect::<Result<_>>()?, self.lab.seed))
     }
 
-    fn allowance<R: Runner>(&self, runner: &R, version: &R::Version, goals: &[Goal]) -> Allowance {
+    fn allowance<R: Runner>(&self, runner: &R, version: &R::Version, goals: &[Goal]) -> Result<Allowance> {
         let (bouts, _) = goal::bouts(goals);
-        let efforts =
-            bouts.iter().map(|bout| runner.effort(&Case { version, id: &bout.id, player: &bout.player, seed: 0 }));
-        let affordable = (PATIENCE * bouts.len() as f64 / efforts.sum::<f64>().max(1.0)) as u64;
-        let budget = self.budget.unwrap_or(affordable.max(LEAST_BUDGET));
+        let (count, entrants) = (bouts.len() as u64, bouts.iter().map(Bout::entrants).sum());
+        let effort: f64 = bouts.iter().map(|bout| bout.effort(runner, version)).sum();
+        let budget = self.budget.unwrap_or(((PATIENCE * count as f64 / effort.max(1.0)) as u64).max(LEAST_BUDGET));
         // With these, the interval of a rate is under half as wide as its goal.
         let widths = goals.iter().filter_map(|goal| Some(goal.max? - goal.min?).filter(|&width| width > 0.0));
         let needed = widths.map(|width| (32.0 / (width * width)).round() as u64).fold(TUNING_RUNS, u64::max);
-        Allowance { runs: self.runs.unwrap_or(needed.min(budget / 10 / bouts.len() as u64).max(100)), budget }
-    }
-}
-
-/// The value at `dotted` as the pack stands, even if that is inherited or a default.
-pub(super) fn today(Project { document, settings, is_pack, .. }: &Project, dotted: &str) -> Result<Option<Value>> {
-    if !is_pack {
-        return Ok(Some(settings.outside.value(dotted)?.1.clone()));
-    }
-    let inherited = |kind: &str, stat| {
-        let stated = sensitivity::lineage(document.value(), kind).find_map(|unit| unit["stats"].get(stat));
-        stated.cloned().unwrap_or(0.into())
-    };
-    let written = document.get(&document.resolve(dotted)?).map(|written| written.value());
-    Ok(written.or_else(|| match dotted.split('.').collect::<Vec<_>>()[..] {
-        ["units", kind, "stats", stat] => Some(inherited(kind, stat)),
-        [ref owner @ .., "with", "stats", stat] => {
-            let placement = document.get(&document.resolve(&owner.join(".")).ok()?)?;
-            Some(inherited(placement.get("unit")?.as_str()?, stat))
+        let runs = self.runs.unwrap_or(needed.min(budget / 10 / count).max(100));
+        let least_budget = LEAST_SHARES * entrants;
+        if self.budget.is_none() {
+            return Ok(Allowance { runs, entrants, budget: budget.saturating_add(runs.saturating_mul(least_budget)) });
         }
-        [.., "weight"] => Some(1.into()),
-        _ => None,
-    }))
+        ensure!(budget >= least_budget, "these goals need a --budget of at least {least_budget}");
+        Ok(Allowance { runs: runs.min(budget / least_budget), entrants, budget })
+    }
 }

@@ -6,10 +6,14 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::diagnostics::printable;
+use super::elsewhere::Effect;
 use crate::experiment::design::bare;
 use crate::experiment::goal::GoalReport;
-use crate::table::{STRONG, Table, count, counted};
+use crate::pack::Assignment;
+use crate::table::{STRONG, Table, count, counted, printable};
+
+/// The most effects elsewhere that text lists.
+const LISTED: usize = 20;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -34,17 +38,27 @@ pub struct Report {
     pub runs: u64,
     /// Whether every candidate with a smaller change was tried.
     pub exhaustive: bool,
+    /// Whether the search ended for want of runs.
+    pub budget_spent: bool,
+    /// With `--write`: the other figures that have moved, broken expectations first.
+    pub elsewhere: Vec<Effect>,
     pub written: Vec<String>,
 }
 
 impl Report {
+    /// The values that differ from today's.
+    pub fn changes(&self) -> Vec<Assignment> {
+        let changed = self.values.iter().filter(|&(path, value)| self.today[path].as_ref() != Some(value));
+        changed.map(|(path, value)| Assignment { path: path.clone(), value: value.clone() }).collect()
+    }
+
     pub fn answer(&self) -> &'static str {
-        let is_unchanged = self.values.iter().all(|(path, value)| self.today[path].as_ref() == Some(value));
         match (self.met, self.exhaustive) {
             _ if self.partial => "Partial: this is the best that was found before Ctrl-C.",
-            (true, _) if is_unchanged => "Today's values already meet the goals.",
+            (true, _) if self.changes().is_empty() => "Today's values already meet the goals.",
             (true, true) => "This is the smallest change that meets the goals.",
             (true, false) => "This is the smallest change that was found to meet the goals.",
+            (false, _) if self.budget_spent => "The --budget ran out. This is the nearest that was found.",
             (false, true) => "The goals are out of reach. This is the nearest.",
             (false, false) => "The goals seem out of reach. This is the nearest that was found.",
         }
@@ -58,19 +72,8 @@ impl Report {
         }
         values.write(out)?;
         writeln!(out)?;
-        let mut goals = Table::new(["of", "figure", "wanted", "today", "tuned", "verdict"]);
-        for (index, goal) in self.goals.iter().enumerate() {
-            let [bout, figure, wanted, found, _, verdict] = goal.cells();
-            goals.row([
-                bout,
-                figure,
-                wanted,
-                self.goals_today.get(index).map(GoalReport::found).unwrap_or_default(),
-                found,
-                verdict,
-            ]);
-        }
-        goals.write(out)?;
+        let goals = self.goals.iter().enumerate().map(|(index, tuned)| (self.goals_today.get(index), tuned));
+        before_and_after(goals).write(out)?;
         let (candidates, runs) = (counted(self.candidates as u64, "candidate"), counted(self.runs, "run"));
         let dice = if self.partial {
             String::new()
@@ -81,13 +84,38 @@ impl Report {
         if let Some(first) = &self.first_skipped {
             writeln!(out, "Skipped {}, the first because: {}", count(self.skipped as u64), printable(first))?;
         }
-        self.written.iter().try_for_each(|file| writeln!(out, "Wrote {}", printable(file)))?;
-        if !self.written.is_empty() {
-            writeln!(
-                out,
-                "Other encounters and levels may share these values: `tiltyard check` tests their expectations."
-            )?;
-        }
-        Ok(())
+        self.write_elsewhere(out)?;
+        self.written.iter().try_for_each(|file| writeln!(out, "Wrote {}", printable(file)))
     }
+
+    /// A sentence on the effects elsewhere, if there are any.
+    pub fn warning(&self) -> Option<String> {
+        (!self.elsewhere.is_empty()).then(|| match self.elsewhere.iter().filter(|effect| effect.broken).count() {
+            0 => "These values move other figures too.".to_owned(),
+            broken => {
+                format!("These values break {}, so `tiltyard check` will fail.", counted(broken as u64, "expectation"))
+            }
+        })
+    }
+
+    fn write_elsewhere(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Some(warning) = self.warning() else { return Ok(()) };
+        writeln!(out, "\n{STRONG}{warning}{STRONG:#}\n")?;
+        let (listed, rest) = self.elsewhere.split_at(self.elsewhere.len().min(LISTED));
+        before_and_after(listed.iter().map(|effect| (Some(&effect.today), &effect.tuned))).write(out)?;
+        if !rest.is_empty() {
+            writeln!(out, "  and {} more, which --format json has", count(rest.len() as u64))?;
+        }
+        writeln!(out)
+    }
+}
+
+fn before_and_after<'a>(reports: impl Iterator<Item = (Option<&'a GoalReport>, &'a GoalReport)>) -> Table {
+    let mut table = Table::new(["of", "figure", "wanted", "today", "tuned", "verdict"]);
+    for (today, tuned) in reports {
+        let [bout, figure, wanted, found, _, verdict] = tuned.cells();
+        let verdict = if wanted.is_empty() { String::new() } else { verdict };
+        table.row([bout, figure, wanted, today.map(GoalReport::found).unwrap_or_default(), found, verdict]);
+    }
+    table
 }

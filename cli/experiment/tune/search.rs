@@ -3,9 +3,10 @@
 //! Candidates come in order of their change from today, so in a small space the first that is in is the least.
 //! In a large one, guesses around the best so far run ahead of that, and each success narrows the search.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use indexmap::{IndexMap, IndexSet};
 
+use super::Report;
 use super::space::{Change, Point, Space};
 use crate::experiment::design::spell;
 use crate::experiment::focus::Focus;
@@ -28,12 +29,16 @@ const GUESSES_EACH_HEAT: usize = 40;
 const SMALL_SPACE: u64 = 1000;
 /// A larger search ends after this many heats without a gain.
 const PATIENCE: u32 = 8;
+/// This share of the budget is kept for ranking the nearest misses.
+const RANKING_SHARE: u64 = 10;
 const CONFIRMATIONS: u64 = 4;
 
 pub struct Allowance {
     /// For one candidate, on each bout.
     pub runs: u64,
-    /// For the whole search.
+    /// How many runs it takes to give a candidate one more on each bout.
+    pub entrants: u64,
+    /// For everything.
     pub budget: u64,
 }
 
@@ -48,14 +53,14 @@ struct Candidate<D> {
 }
 
 /// The best candidate, as it did on fresh dice.
-pub struct Answer {
-    pub point: Point,
-    pub seed: u64,
-    pub goals: Vec<GoalReport>,
+struct Answer {
+    point: Point,
+    seed: u64,
+    goals: Vec<GoalReport>,
 }
 
 impl Answer {
-    pub fn is_met(&self) -> bool {
+    fn is_met(&self) -> bool {
         self.goals.iter().all(|goal| goal.verdict == Standing::Met)
     }
 }
@@ -69,10 +74,12 @@ pub struct Search<'a, R: Runner> {
     bout_of: Vec<usize>,
     seed: u64,
     allowance: Allowance,
-    pub space: Space,
+    space: Space,
     candidates: IndexMap<Point, Candidate<R::Detail>>,
     /// Why the first candidate that could not be played was not.
-    pub first_refusal: Option<anyhow::Error>,
+    first_refusal: Option<anyhow::Error>,
+    /// A candidate was due more runs than the budget had left.
+    is_spent: bool,
 }
 
 impl<'a, R: Runner> Search<'a, R> {
@@ -98,24 +105,40 @@ impl<'a, R: Runner> Search<'a, R> {
             space,
             candidates: IndexMap::new(),
             first_refusal: None,
+            is_spent: false,
         }
     }
 
-    /// How many candidates were tried, and how many of those could not be played.
-    pub fn counts(&self) -> (usize, usize) {
-        (
-            self.candidates.len(),
-            self.candidates.values().filter(|candidate| candidate.miss == f64::INFINITY && candidate.runs == 0).count(),
-        )
-    }
-
-    /// Whether every point with less change than the best has been tried.
-    pub fn is_exhaustive(&self) -> bool {
-        !self.space.has_unvisited(self.radius()) && !self.must_stop()
+    pub fn run(mut self) -> Result<Report> {
+        let Some(answer) = self.answer()? else {
+            return Err(self.first_refusal.unwrap_or_else(|| anyhow!("interrupted before any result")));
+        };
+        let goals_today = self.measure(self.game.base(), answer.seed).ok().filter(|_| !is_interrupted());
+        let today =
+            self.space.dimensions.iter().map(|dimension| (dimension.axis.path.clone(), dimension.today.clone()));
+        let count = |holds: fn(&Candidate<_>) -> bool| self.candidates.values().filter(|one| holds(one)).count();
+        let skipped = count(|candidate| candidate.miss == f64::INFINITY && candidate.runs == 0);
+        Ok(Report {
+            values: self.space.values(&answer.point).into_iter().map(|chosen| (chosen.path, chosen.value)).collect(),
+            met: answer.is_met(),
+            partial: is_interrupted(),
+            today: today.collect(),
+            goals: answer.goals,
+            goals_today: goals_today.unwrap_or_default(),
+            seed: answer.seed,
+            candidates: count(|candidate| candidate.runs > 0) + skipped,
+            skipped,
+            first_skipped: self.first_refusal.as_ref().map(|refusal| format!("{refusal:#}")),
+            runs: self.lab.progress.done(),
+            exhaustive: !self.space.has_unvisited(self.radius()) && !self.must_stop(),
+            budget_spent: self.is_spent,
+            elsewhere: Vec::new(),
+            written: Vec::new(),
+        })
     }
 
     /// `None` if no candidate could be played.
-    pub fn run(&mut self) -> Result<Option<Answer>> {
+    fn answer(&mut self) -> Result<Option<Answer>> {
         let mut nearest = None;
         for attempt in 1..=CONFIRMATIONS {
             self.explore()?;
@@ -134,12 +157,22 @@ impl<'a, R: Runner> Search<'a, R> {
                 break;
             }
             (candidate.standing, candidate.miss) = (Standing::Missed, f64::MIN_POSITIVE);
+            if self.spare_runs().is_none() {
+                self.is_spent = true;
+                break;
+            }
         }
         Ok(nearest)
     }
 
     fn must_stop(&self) -> bool {
-        is_interrupted() || self.lab.progress.done() >= self.allowance.budget
+        is_interrupted() || self.is_spent
+    }
+
+    /// What the budget has left, beyond confirming an answer and playing today's values beside it.
+    fn spare_runs(&self) -> Option<u64> {
+        let Allowance { runs, entrants, budget } = self.allowance;
+        budget.checked_sub(self.lab.progress.done())?.checked_sub(runs.saturating_mul(2 * entrants))
     }
 
     /// The least change that is known to meet the goals.
@@ -188,7 +221,7 @@ impl<'a, R: Runner> Search<'a, R> {
         heat.sort_by_cached_key(|point| (self.space.change(point), point.clone()));
         heat.dedup();
         let heat = self.compile(heat);
-        while !self.must_stop() || self.lab.progress.done() == 0 && !is_interrupted() {
+        while !self.must_stop() {
             let radius = self.radius();
             let open = heat.iter().filter(|(point, _)| {
                 let Candidate { change, runs, standing, .. } = self.candidates[point];
@@ -202,7 +235,7 @@ impl<'a, R: Runner> Search<'a, R> {
             if due.is_empty() {
                 break;
             }
-            self.advance(&due)?;
+            self.advance(due, self.allowance.budget / RANKING_SHARE)?;
         }
         Ok(())
     }
@@ -213,7 +246,7 @@ impl<'a, R: Runner> Search<'a, R> {
             let mut best = self.best(count, Change::MAX);
             best.retain(|point| self.candidates[point].runs < self.allowance.runs / 2 && !is_interrupted());
             let heat = self.compile(best);
-            self.advance(&heat.iter().collect::<Vec<_>>())?;
+            self.advance(heat.iter().collect(), 0)?;
         }
         Ok(())
     }
@@ -243,10 +276,18 @@ impl<'a, R: Runner> Search<'a, R> {
             .get_or_insert_with(|| error.context(format!("cannot try {}", spell(&self.space.values(point)))));
     }
 
-    /// Doubles each one's runs.
-    fn advance(&mut self, due: &[&(Point, R::Version)]) -> Result<()> {
+    /// Doubles each one's runs, as far as that leaves `kept_back` spare.
+    fn advance(&mut self, mut due: Vec<&(Point, R::Version)>, kept_back: u64) -> Result<()> {
         let (most, bouts) = (self.allowance.runs, self.bouts.clone());
         let aim = |runs: u64| (runs * 2).max((most / 10).clamp(10, 50)).min(most);
+        let (spare, mut cost) = (self.spare_runs().unwrap_or(0).saturating_sub(kept_back), 0);
+        let first_too_dear = due.iter().position(|(point, _)| {
+            let runs = self.candidates[point].runs;
+            cost += (aim(runs) - runs) * self.allowance.entrants;
+            cost > spare
+        });
+        self.is_spent |= first_too_dear.is_some();
+        due.truncate(first_too_dear.unwrap_or(usize::MAX));
         let trials = due.iter().flat_map(|(point, version)| {
             let (runs, seed) = (self.candidates[point].runs, self.seed);
             bouts.iter().map(move |bout| bout.trial(version, seed, runs..aim(runs)))
@@ -266,7 +307,7 @@ impl<'a, R: Runner> Search<'a, R> {
                     }
                     self.assess(point)?;
                 }
-                Err((_, Halt::Fault { fault, .. })) => self.refuse(point, anyhow::anyhow!(fault.message)),
+                Err((_, Halt::Fault { fault, .. })) => self.refuse(point, anyhow!(fault.message)),
                 Err((_, Halt::Error(error))) => return Err(error),
             }
         }
@@ -310,14 +351,9 @@ impl<'a, R: Runner> Search<'a, R> {
     }
 
     /// How a version does in as many runs as any candidate may have.
-    pub fn measure(&self, version: &R::Version, seed: u64) -> Result<Vec<GoalReport>> {
-        let trials: Vec<_> = self.bouts.iter().map(|bout| bout.trial(version, seed, 0..self.allowance.runs)).collect();
-        let tallies = self.lab.play(&trials, AfterHalt::Stop).into_iter().map(|played| match played {
-            Ok(mut tallies) => Ok(tallies.pop().unwrap_or_default()),
-            Err((_, Halt::Error(error))) => Err(error),
-            Err((_, Halt::Fault { fault, .. })) => Err(anyhow::anyhow!(fault.message)),
-        });
-        let tallies = tallies.collect::<Result<Vec<_>>>()?;
+    fn measure(&self, version: &R::Version, seed: u64) -> Result<Vec<GoalReport>> {
+        let tallies = goal::play(self.lab, &self.bouts, version, seed, self.allowance.runs);
+        let tallies = tallies.into_iter().collect::<Result<Vec<_>>>()?;
         let reports = self.goals.iter().zip(&self.bout_of).map(|(goal, &bout)| {
             let report = goal.report(&tallies[bout], Standing::Missed);
             let is_within = report.estimate.is_some_and(|Estimate { value, .. }| goal.excess(value) == 0.0);

@@ -18,16 +18,14 @@ use crate::pack::{Assignment, Project};
 pub fn write(project: &Project, changes: &[Assignment]) -> Result<Vec<String>> {
     let mut texts = BTreeMap::new();
     for Assignment { path, value } in changes {
-        let (resolved, written) = match project.is_pack {
-            true => project
-                .document
-                .resolve(path)
-                .map(|resolved| (resolved.clone(), project.document.get(&resolved).is_some()))?,
-            false => project.settings.outside.value(path).map(|(place, _)| (place, true))?,
+        let resolved = match project.is_pack {
+            true => project.document.resolve(path)?,
+            false => project.settings.outside.value(path)?.0,
         };
+        let is_written = !project.is_pack || project.document.get(&resolved).is_some();
         let (file, steps) = project.document.origin(&resolved);
         let text = texts.entry(file).or_insert_with(|| project.sources[file].text.clone());
-        *text = match written {
+        *text = match is_written {
             true => replaced(text, &steps.0, value),
             false => added(text, &steps.0, value).with_context(|| format!("cannot find a place for `{path}`"))?,
         };

@@ -54,26 +54,22 @@ enum Mode {
 }
 
 impl<'p> Camera<'p> {
-    pub fn shoot(run: &Run<'p>, document: Option<&'p Document>, bytes: usize, film: Film) -> Film {
-        let double = Battle::unstarted(run.pack, run.stage, SeededDice::from(0), (), Paths::default());
-        let (frame, tick, unlogged, shown, decider, steps, decisions) = Default::default();
-        let film = Film { run: run.number.to_string(), ..film };
+    pub fn shoot(run: &Run<'p>, paths: &mut Paths, document: Option<&'p Document>, bytes: usize) -> Film {
         let mut camera = Self {
-            film,
+            film: Film { run: run.number.to_string(), ..Film::default() },
             document,
-            double,
+            double: Battle::unstarted(run.pack, run.stage, SeededDice::from(0), (), Paths::default()),
             bytes,
             mode: Mode::Beginning,
-            frame,
-            tick,
-            unlogged,
-            shown,
-            decider,
-            steps,
-            decisions,
+            frame: Frame::default(),
+            tick: 0,
+            unlogged: 0,
+            shown: BTreeMap::new(),
+            decider: 0,
+            steps: Vec::new(),
+            decisions: FxHashMap::default(),
         };
-        let mut paths = Paths::default();
-        camera.film.fault = run.play(&mut paths, None, &mut camera).err();
+        camera.film.fault = run.play(paths, None, &mut camera).err();
         if let Mode::Waiting { since, older, .. } = std::mem::replace(&mut camera.mode, Mode::End) {
             if older.turns > since {
                 camera.frame = Frame { skipped: older.turns - since, ..Frame::default() };
@@ -81,7 +77,7 @@ impl<'p> Camera<'p> {
                 camera.decisions.clear();
             }
             // It fails or not just as before.
-            _ = run.play(&mut paths, Some(&older), &mut camera);
+            _ = run.play(paths, Some(&older), &mut camera);
         }
         camera.film
     }

@@ -9,6 +9,7 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
+use tiltyard_sim::Paths;
 use tiltyard_sim::battle::RunFault;
 use tiltyard_sim::content::Side;
 use tiltyard_sim::grid::Pos;
@@ -38,8 +39,15 @@ impl Reel {
     }
 
     /// Records a run in about `bytes` or fewer. The formulas that stopped the AI are quoted from `document`.
-    pub fn shoot(&mut self, title: &str, run: &Run, document: Option<&Document>, bytes: usize) -> &Film {
-        self.films.push_mut(Camera::shoot(run, document, bytes, Film { title: title.to_owned(), ..Film::default() }))
+    pub fn shoot(
+        &mut self,
+        title: &str,
+        run: &Run,
+        paths: &mut Paths,
+        document: Option<&Document>,
+        bytes: usize,
+    ) -> &Film {
+        self.films.push_mut(Film { title: title.to_owned(), ..Camera::shoot(run, paths, document, bytes) })
     }
 }
 

@@ -1,16 +1,14 @@
 //! One encounter: its outcomes, replays, units, heat maps and AI.
 
-use std::cmp::Reverse;
-
-use tiltyard_sim::Pack;
+use tiltyard_sim::{Pack, Paths};
 
 use super::{Illustrated, Sitting, incidents, stealth};
-use crate::replay::Run;
 use crate::report::chart::{self, Chart, Percent};
 use crate::report::heat::Heat;
 use crate::report::page::{Body, Card, Cell, Figure, Share, Table, Tone};
 use crate::report::scene::Scene;
 use crate::runner::Detail;
+use crate::runner::battles::ai::{ActionUse, Shadow};
 use crate::runner::battles::{BattleDetail, BattleReport, Battles};
 use crate::table::{self, count, counted, percent};
 use crate::tally::{Kind, Mean, Tally};
@@ -27,28 +25,30 @@ impl Illustrated for Battles {
     fn cards(&self, sitting: &Sitting<Pack>, tally: &Tally<BattleDetail>) -> Vec<Card> {
         let (report, pack) = (BattleDetail::report(tally), sitting.case.version);
         let run = pack.names.encounters.find(sitting.case.id).and_then(|id| sitting.run(id.into(), 1));
+        let Some(run) = run else { return Vec::new() };
         let examples = &report.examples;
         let typical = [
             ("Typical win", examples.typical_win),
             ("Typical loss", examples.typical_loss),
             ("Timeout", examples.first_timeout),
         ];
-        let size = sitting.sample_size(self, tally.runs);
-        let habits = match report.ai {
-            Some(_) => habits(&report, sampled(tally.runs, tally.runs)),
-            None => sitting
-                .sample(&Self { ai: true }, size)
-                .and_then(|sample| habits(&BattleDetail::report(&sample), sampled(size, tally.runs))),
+        let scene = Scene::of(pack, pack.stage(run.stage), sitting.map_bytes());
+        let (mut paths, mut shadow) = (Paths::default(), Shadow::default());
+        let heat = Heat::measure(run, sitting.sample_size(self, tally.runs), scene, &mut paths, &mut shadow);
+        let sample = sampled(heat.runs, tally.runs);
+        let habits = match &report.ai {
+            Some(ai) => habits(&ai.actions).note(sampled(tally.runs, tally.runs)),
+            None => habits(shadow.into_habits(pack).actions.values()).note(&sample),
         };
         let cards = [
             Some(outcomes(&report).half()),
             Some(rounds(tally).half()),
             report.stealth.as_ref().map(stealth::figures),
             incidents(tally),
-            run.and_then(|run| sitting.replays(run, tally, &typical)),
+            sitting.replays(run, &mut paths, tally, &typical),
             Some(units(&report)),
-            run.map(|run| heat(sitting, run, size, tally.runs)),
-            habits,
+            Some(Card::new("On the map", Body::Heat(heat.into())).note(sample)),
+            Some(habits),
         ];
         cards.into_iter().flatten().collect()
     }
@@ -119,26 +119,19 @@ fn units(report: &BattleReport) -> Card {
     Card::new("Units", Body::Table(table))
 }
 
-fn heat(sitting: &Sitting<Pack>, run: Run, size: u64, runs: u64) -> Card {
-    let heat = Heat::measure(run, size, Scene::of(run.pack, run.pack.stage(run.stage), sitting.map_bytes()));
-    let note = sampled(heat.runs, runs);
-    Card::new("On the map", Body::Heat(heat.into())).note(note)
-}
-
-fn habits(report: &BattleReport, basis: String) -> Option<Card> {
-    let rows = report.ai.as_ref()?.actions.iter().map(|action| {
-        let share = |times: u64| times as f64 / action.tried as f64;
-        let mut failures = Vec::from_iter(&action.failed);
-        failures.sort_by_key(|&(_, times)| Reverse(times));
-        let reasons = failures.iter().take(2).map(|&(why, &times)| format!("{why} ({})", percent(share(times))));
+fn habits<'a>(actions: impl IntoIterator<Item = &'a ActionUse>) -> Card {
+    let rows = actions.into_iter().map(|action| {
+        let share = action.won as f64 / action.tried as f64;
+        let reasons =
+            action.failure_shares().into_iter().take(2).map(|(why, share)| format!("{why} ({})", percent(share)));
         let chosen = match (action.tried, action.won) {
             (0, _) => Cell::Badge(Tone::Quiet, "never tried".to_owned()),
             (_, 0) => Cell::Badge(Tone::Doubtful, "never chosen".to_owned()),
-            (_, won) => Cell::Bar(percent(share(won)), Tone::Good, Percent::of(share(won))),
+            _ => Cell::Bar(percent(share), Tone::Good, Percent::of(share)),
         };
         let (path, deed) = (Cell::Code(action.path.clone()), Cell::Name(action.deed.clone(), None));
         vec![path, deed, Cell::Number(count(action.tried)), chosen, Cell::text(Vec::from_iter(reasons).join("; "))]
     });
     let table = Table::new(["Action", "Does", "Tried", "Chosen", "Why not"], rows);
-    Some(Card::new("What the AI does", Body::Table(table)).note(basis))
+    Card::new("What the AI does", Body::Table(table))
 }

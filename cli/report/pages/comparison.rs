@@ -2,13 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{label, title};
+use super::label;
 use crate::experiment::design::{Comparison, bare};
 use crate::experiment::report::{Entry, Report, VariantReport};
 use crate::report::chart::{Chart, Percent, Point, Scale, Span};
 use crate::report::limits::{GRID_CELLS, SECTIONS, TABLE_ROWS};
 use crate::report::page::{Body, Card, Cell, Section, Table, Tone};
-use crate::runner::Detail;
+use crate::runner::{Detail, title};
 use crate::table::{self, counted};
 use crate::tally::{Estimate, Kind};
 
@@ -131,15 +131,12 @@ fn changes<D: Detail>(report: &Report<D>) -> Option<String> {
     })
 }
 
-/// The headlines, and every other rate that has changed.
 fn against<D: Detail>(report: &Report<D>, (id, entry): (&str, &Entry<D>)) -> Vec<Card> {
     let Some(other) = report.against.as_ref().and_then(|other| other.get(id, entry.player)) else { return Vec::new() };
     let rates =
         entry.difference.iter().filter(|(name, _)| entry.figure(name).is_some_and(|figure| figure.0 == Kind::Rate));
-    let scale = Scale::of_changes(rates.clone().map(|(_, &change)| change));
-    let news =
-        rates.filter(|(name, change)| change.excludes_zero() && !D::HEADLINES.contains(name)).map(|(&name, _)| name);
-    let rows = D::HEADLINES.iter().copied().chain(news).filter_map(|name| {
+    let scale = Scale::of_changes(rates.map(|(_, &change)| change));
+    let rows = entry.news().filter_map(|name| {
         let (((kind, before), (_, after)), &change) =
             other.figure(name).zip(entry.figure(name)).zip(entry.difference.get(name))?;
         let [before, after] = [before, after].map(|estimate| Cell::Number(table::number(kind, estimate.value)));

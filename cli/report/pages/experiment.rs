@@ -1,11 +1,11 @@
 //! The page of `battle` and of `waves`: the answer, any comparison, and then each case.
 
-use super::{Illustrated, Sitting, comparison, label, title};
+use super::{Illustrated, Sitting, comparison, label};
 use crate::experiment::report::{Entry, Report};
 use crate::report::chart::{Scale, Span};
-use crate::report::limits::SECTIONS;
+use crate::report::limits::{OVERVIEW_ROWS, SECTIONS};
 use crate::report::page::{Body, Card, Cell, Page, Section, Table, Tone};
-use crate::runner::{Case, Detail, Game};
+use crate::runner::{Case, Detail, Game, title};
 use crate::table::{self, count, counted};
 use crate::tally::Kind;
 
@@ -91,6 +91,6 @@ fn overview<D: Detail>(entries: &[(&str, &Entry<D>)], section_of: impl Fn(usize)
         [Cell::Name(title(id, entry.player), section_of(index))].into_iter().chain(figures).chain([troubles]).collect()
     });
     let heading = [D::NOUN].into_iter().chain(D::HEADLINES.iter().copied()).chain([""]).map(label);
-    let card = Card::new("", Body::Table(Table::within(1000, heading, rows)));
+    let card = Card::new("", Body::Table(Table::within(OVERVIEW_ROWS, heading, rows)));
     if entries.len() > SECTIONS { card.note(format!("Only {SECTIONS} have a section below.")) } else { card }
 }

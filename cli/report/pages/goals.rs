@@ -30,6 +30,9 @@ pub fn row(before: Option<&GoalReport>, report: &GoalReport) -> Vec<Cell> {
     let mut row =
         vec![Cell::Name(goal.bout.to_string(), None), Cell::Code(goal.figure.clone()), Cell::Number(report.wanted())];
     row.extend(before.map(|before| found(before, Tone::Quiet)));
-    row.extend([found(report, tone(report.verdict)), Cell::Badge(tone(report.verdict), word(report.verdict))]);
+    row.extend(match goal.min.or(goal.max) {
+        Some(_) => [found(report, tone(report.verdict)), Cell::Badge(tone(report.verdict), word(report.verdict))],
+        None => [found(report, Tone::Player), Cell::text("")],
+    });
     row
 }

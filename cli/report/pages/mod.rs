@@ -13,17 +13,20 @@ pub mod translations;
 pub mod tune;
 mod waves;
 
+use indexmap::IndexMap;
 use tiltyard_sim::load::Document;
 use tiltyard_sim::named::word;
-use tiltyard_sim::{Pack, Stage};
+use tiltyard_sim::{Pack, Paths, Stage};
 
 use super::chart::{Scale, Span};
 use super::film::Reel;
-use super::limits::{BOARD_BYTES, FEWEST_SAMPLE_RUNS, FILM_BYTES, FILMS, SAMPLE_MICROSECONDS, SAMPLE_RUNS};
+use super::limits::{
+    BOARD_BYTES, FEWEST_SAMPLE_RUNS, FILM_BYTES, FILMS, SAMPLE_MICROSECONDS, SAMPLE_RUNS, SLOW_SAMPLE_MICROSECONDS,
+};
 use super::page::{Body, Card, Cell, Section, Table, Tone};
 use crate::replay::Run;
 use crate::runner::outside::Outside;
-use crate::runner::{Case, DEFAULT_PLAYER, Detail, Runner};
+use crate::runner::{Case, Detail, Runner, title};
 use crate::table::{self, count, counted};
 use crate::tally::{Kind, Sheet, Tally, Z95};
 
@@ -81,24 +84,20 @@ impl<V> Sitting<'_, V> {
 
     /// How many of the batch's `runs` to look at more closely: what is quick, or else a twentieth of them.
     fn sample_size(&self, runner: &impl Runner<Version = V>, runs: u64) -> u64 {
-        self.quick_runs(runner).max((runs / 20).clamp(1, 100)).min(runs)
+        self.runs_within(SAMPLE_MICROSECONDS, runner).max((runs / 20).clamp(1, 100)).min(runs)
     }
 
-    fn quick_runs(&self, runner: &impl Runner<Version = V>) -> u64 {
-        ((SAMPLE_MICROSECONDS / self.sections as f64 / runner.effort(&self.case).max(1.0)) as u64).min(SAMPLE_RUNS)
+    fn runs_within(&self, microseconds: f64, runner: &impl Runner<Version = V>) -> u64 {
+        ((microseconds / self.sections as f64 / runner.effort(&self.case).max(1.0)) as u64).min(SAMPLE_RUNS)
     }
 
-    /// Plays the first `runs` again. It gives nothing if one of them fails.
-    fn sample<R: Runner<Version = V>>(&self, runner: &R, runs: u64) -> Option<Tally<R::Detail>> {
+    /// A section from a sample alone, for a command that keeps no tallies. There is none if a run fails.
+    fn glimpse<R: Illustrated<Version = V>>(&self, runner: &R) -> Option<Section> {
+        let fewest = self.runs_within(SLOW_SAMPLE_MICROSECONDS, runner).clamp(1, FEWEST_SAMPLE_RUNS);
+        let runs = R::CAN_SAMPLE.then(|| self.runs_within(SAMPLE_MICROSECONDS, runner).max(fewest))?;
         let mut sheet = Sheet::new(0..runs);
         runner.play(&mut R::Worker::default(), &self.case, &mut sheet).ok()?;
-        Some(sheet.tally(None))
-    }
-
-    /// A section from a sample alone, for a command that keeps no tallies.
-    fn glimpse<R: Illustrated<Version = V>>(&self, runner: &R) -> Option<Section> {
-        let runs = R::CAN_SAMPLE.then(|| self.quick_runs(runner).max(FEWEST_SAMPLE_RUNS))?;
-        let cards = runner.cards(self, &self.sample(runner, runs)?);
+        let cards = runner.cards(self, &sheet.tally(None));
         let note = format!("From a sample: the first {} of seed {}.", counted(runs, "run"), self.case.seed);
         Some(Section { title: self.title(), note: note.into(), cards })
     }
@@ -111,11 +110,17 @@ impl<'a> Sitting<'a, Pack> {
     }
 
     /// The featured runs, the `typical` ones, and the first of each runaway and stall.
-    fn replays<D>(&self, run: Run, tally: &Tally<D>, typical: &[(&str, Option<u64>)]) -> Option<Card> {
+    fn replays<D>(
+        &self,
+        run: Run,
+        paths: &mut Paths,
+        tally: &Tally<D>,
+        typical: &[(&str, Option<u64>)],
+    ) -> Option<Card> {
         let featured = self.featured.iter().cloned();
         let typical = typical.iter().filter_map(|&(title, run)| Some((title.to_owned(), run?)));
         let troubles = tally.incidents.values().map(|found| (label(&word(found.trouble)), found.seen.first_run));
-        let mut titles = indexmap::IndexMap::new();
+        let mut titles = IndexMap::new();
         for (title, number) in featured.chain(troubles).chain(typical) {
             titles.entry(number).or_insert(title);
         }
@@ -123,7 +128,7 @@ impl<'a> Sitting<'a, Pack> {
         let bytes = (self.bytes() * 2 / 3).checked_div(titles.len())?.min(FILM_BYTES);
         let mut reel = Reel::new(&run, self.map_bytes());
         for (number, title) in titles {
-            reel.shoot(&title, &Run { number, ..run }, self.document, bytes);
+            reel.shoot(&title, &Run { number, ..run }, paths, self.document, bytes);
         }
         Some(Card::new("Replays", Body::Viewer(reel)))
     }
@@ -131,10 +136,6 @@ impl<'a> Sitting<'a, Pack> {
     fn map_bytes(&self) -> usize {
         self.bytes() / 12
     }
-}
-
-fn title(id: &str, player: &str) -> String {
-    if player == DEFAULT_PLAYER { id.to_owned() } else { format!("{id} as {player}") }
 }
 
 /// `win_rate` as `Win rate`.

@@ -1,8 +1,8 @@
 //! The page of `replay`: one run in the viewer.
 
-use tiltyard_sim::Outcome;
 use tiltyard_sim::battle::RunFault;
 use tiltyard_sim::load::Document;
+use tiltyard_sim::{Outcome, Paths};
 
 use crate::replay::Run;
 use crate::report::film::Reel;
@@ -13,7 +13,7 @@ use crate::table::counted;
 /// The page, and the fault that ended the run, if one did.
 pub fn page(run: &Run, document: &Document) -> (Page, Option<Box<RunFault>>) {
     let mut reel = Reel::new(run, SCENE_SIDE.pow(2) as usize);
-    let film = reel.shoot("", run, Some(document), LONE_FILM_BYTES);
+    let film = reel.shoot("", run, &mut Paths::default(), Some(document), LONE_FILM_BYTES);
     let ending = match film.outcome.filter(|_| film.fault.is_none()) {
         Some(Outcome::Win) => "is won",
         Some(Outcome::Loss) => "is lost",

@@ -3,7 +3,8 @@
 use super::label;
 use crate::report::page::{Body, Card, Cell, Figure, Table, Tone};
 use crate::runner::battles::BattleReport;
-use crate::runner::battles::stealth::{Principles, StealthReport};
+use crate::runner::battles::principles::Principle;
+use crate::runner::battles::stealth::StealthReport;
 use crate::table;
 
 pub fn figures(report: &StealthReport) -> Card {
@@ -15,15 +16,9 @@ pub fn figures(report: &StealthReport) -> Card {
 }
 
 pub fn principles(id: &str, players: &[(&str, &BattleReport)]) -> Option<Card> {
-    let principles = Principles::of(players)?;
-    let rows = [
-        (principles.discovered_can_survive, "A discovered player can survive"),
-        (principles.hiding_beats_fighting, "Hiding pays better than fighting"),
-        (principles.fight_is_hard_but_possible, "An open fight is hard but possible"),
-    ];
-    let rows = rows.map(|(holds, principle)| {
-        let (tone, verdict) = if holds { (Tone::Good, "holds") } else { (Tone::Bad, "fails") };
-        vec![Cell::text(principle), Cell::Badge(tone, verdict.to_owned())]
+    let rows = Principle::all(players)?.map(|principle| {
+        let tone = principle.holds.map_or(Tone::Doubtful, |holds| if holds { Tone::Good } else { Tone::Bad });
+        vec![Cell::text(label(&principle.claim)), Cell::Badge(tone, principle.verdict().to_owned())]
     });
     Some(Card::new(id, Body::Table(Table::new(["Principle", "Verdict"], rows))).half())
 }

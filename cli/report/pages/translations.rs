@@ -2,6 +2,7 @@
 
 use super::{faults, label};
 use crate::report::chart::Percent;
+use crate::report::limits::OVERVIEW_ROWS;
 use crate::report::page::{Body, Card, Cell, Page, Section, Table, Tone};
 use crate::table::{count, counted};
 use crate::translations::{COLUMNS, Report, percentage};
@@ -45,6 +46,6 @@ pub(super) fn section(Report { languages, .. }: &Report) -> Option<Section> {
         [Cell::Name(name.clone(), None), bar, Cell::Badge(tone, standing)].into_iter().chain(numbers).collect()
     });
     let heading = ["language", "coverage", ""].into_iter().chain(columns.clone().map(|column| column.0)).map(label);
-    let card = Card::new("", Body::Table(Table::within(1000, heading, rows)));
+    let card = Card::new("", Body::Table(Table::within(OVERVIEW_ROWS, heading, rows)));
     (!languages.is_empty()).then(|| Section::new("Translations", vec![card]))
 }

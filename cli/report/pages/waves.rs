@@ -1,6 +1,6 @@
 //! One level: how far runs get, its replays, and each wave.
 
-use tiltyard_sim::Pack;
+use tiltyard_sim::{Pack, Paths};
 
 use super::{Illustrated, Sitting, incidents};
 use crate::report::chart::{self, Chart, Percent, Point};
@@ -29,7 +29,7 @@ impl Illustrated for Waves {
             spread.map(|chart| Card::new("Where runs end", Body::Chart(chart)).half()),
             Some(survival(&report)),
             incidents(tally),
-            run.and_then(|run| sitting.replays(run, tally, &typical)),
+            run.and_then(|run| sitting.replays(run, &mut Paths::default(), tally, &typical)),
             Some(waves(&report)),
         ];
         cards.into_iter().flatten().collect()

@@ -1,5 +1,6 @@
 //! Why the AI did that: what became of each action, and who got nowhere in the battles that timed out.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
@@ -37,6 +38,15 @@ pub struct ActionUse {
     pub tried: u64,
     pub won: u64,
     pub failed: BTreeMap<Refusal, u64>,
+}
+
+impl ActionUse {
+    /// Each reason for failing, with its share of the tries, from the commonest down.
+    pub fn failure_shares(&self) -> Vec<(Refusal, f64)> {
+        let mut failures = Vec::from_iter(&self.failed);
+        failures.sort_by_key(|&(_, times)| Reverse(times));
+        failures.into_iter().map(|(&why, &times)| (why, times as f64 / self.tried as f64)).collect()
+    }
 }
 
 /// The timeouts in which a unit got nowhere.
@@ -93,6 +103,22 @@ pub struct Shadow {
 }
 
 impl Shadow {
+    pub fn into_habits(mut self, pack: &Pack) -> Habits {
+        for id in self.repertoire(pack) {
+            let (action, results) = (&pack.actions[id], self.results.remove(&id).unwrap_or_default());
+            let failures = Refusal::ALL.iter().copied().zip(results[1..].iter().copied());
+            let usage = ActionUse {
+                path: action.path.to_string(),
+                deed: describe(pack, &action.verb),
+                tried: results.iter().sum(),
+                won: results[0],
+                failed: failures.filter(|&(_, times)| times > 0).collect(),
+            };
+            self.habits.actions.insert(id.0, usage);
+        }
+        self.habits
+    }
+
     fn trail(&mut self, unit: Slot) -> &mut Trail {
         self.trails.resize(self.trails.len().max(unit.index() + 1), Trail::default());
         &mut self.trails[unit.index()]
@@ -166,19 +192,7 @@ impl Recorder for Shadow {
         }
     }
 
-    fn finish(mut self, pack: &Pack, sheet: &mut Sheet<BattleDetail>) {
-        for id in self.repertoire(pack) {
-            let (action, results) = (&pack.actions[id], self.results.remove(&id).unwrap_or_default());
-            let failures = Refusal::ALL.iter().copied().zip(results[1..].iter().copied());
-            let usage = ActionUse {
-                path: action.path.to_string(),
-                deed: describe(pack, &action.verb),
-                tried: results.iter().sum(),
-                won: results[0],
-                failed: failures.filter(|&(_, times)| times > 0).collect(),
-            };
-            self.habits.actions.insert(id.0, usage);
-        }
-        sheet.detail.ai = Some(self.habits);
+    fn finish(self, pack: &Pack, sheet: &mut Sheet<BattleDetail>) {
+        sheet.detail.ai = Some(self.into_habits(pack));
     }
 }

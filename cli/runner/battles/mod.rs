@@ -1,15 +1,15 @@
 //! Encounters, played by the engine.
 
-mod ai;
+pub mod ai;
+pub mod principles;
 mod report;
 pub(super) mod score;
 pub mod stealth;
 mod text;
 
 use anyhow::Context;
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use tiltyard_sim::content::{Content, Expectation, Side};
+use tiltyard_sim::content::Side;
 use tiltyard_sim::ids::{EncounterId, PlayerId};
 use tiltyard_sim::state::World;
 use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
@@ -91,7 +91,7 @@ impl Runner for Battles {
         let ids @ (encounter, _) = find(case).map_err(Halt::Error)?;
         let paths = routes.suited_to(case.id, case.version, case.version.encounters[encounter].map);
         let scorer = Scorer::new(&case.version.encounters[encounter], sheet);
-        let stakeout = case.version.encounters[encounter].squad.as_ref().map(|_| Stakeout::default());
+        let stakeout = case.version.encounters[encounter].squad.as_ref().map(|_| Stakeout::new(sheet));
         if self.ai || stakeout.is_some() {
             play_with((scorer, (self.ai.then(Shadow::default), stakeout)), paths, case, ids, sheet)
         } else {
@@ -112,11 +112,6 @@ impl Runner for Battles {
     fn options(&self) -> String {
         if self.ai { "--ai".to_owned() } else { String::new() }
     }
-}
-
-/// Each encounter's `expect`.
-pub fn expectations(content: &Content) -> IndexMap<&str, &[Expectation]> {
-    content.encounters.iter().map(|(id, encounter)| (id.as_str(), encounter.expect.as_slice())).collect()
 }
 
 fn find(case @ Case { version: pack, id, .. }: &Case<Pack>) -> anyhow::Result<(EncounterId, PlayerId)> {

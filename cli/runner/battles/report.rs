@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use tiltyard_sim::content::Side;
 
-use super::BattleDetail;
 use super::ai::{ActionUse, Habits, Rut};
 use super::score::OUTCOME_RATES;
-use super::stealth::{self, Principles, StealthReport};
+use super::stealth::StealthReport;
+use super::{BattleDetail, principles};
 use crate::runner::Detail;
 use crate::tally::{Estimate, Figure, Mean, Spread, Tally};
 
@@ -118,11 +118,11 @@ impl Detail for BattleDetail {
     }
 
     fn comparison(players: &[(&str, &BattleReport)]) -> Option<serde_json::Value> {
-        Principles::of(players).map(|principles| serde_json::json!({ "principles": principles }))
+        principles::to_json(players)
     }
 
     fn write_comparison(id: &str, players: &[(&str, &BattleReport)], out: &mut dyn Write) -> io::Result<()> {
-        stealth::compare(id, players, out)
+        principles::write(id, players, out)
     }
 }
 

@@ -1,9 +1,8 @@
 //! An encounter's report, for people.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use tiltyard_sim::content::Side;
+use tiltyard_sim::named::word;
 
 use super::ai::ActionUse;
 use super::report::{AiReport, BattleReport, Examples, Outcomes};
@@ -17,20 +16,17 @@ impl BattleReport {
         let Spread { p5, median, p95, max, .. } = self.rounds;
         let Examples { typical_win, typical_loss, longest, first_timeout } = self.examples;
         let outcomes = [(win, "won"), (loss, "lost"), (timeout, "timed out"), (runaway, "ran away")];
-        let outcomes =
-            outcomes.iter().filter(|(runs, _)| *runs > 0).map(|(runs, what)| format!("{} {what}", count(*runs)));
         let examples = [
-            (typical_win, "typical win"),
-            (typical_loss, "typical loss"),
-            (longest, "longest"),
-            (first_timeout, "timeout"),
+            ("typical win", typical_win),
+            ("typical loss", typical_loss),
+            ("longest", longest),
+            ("timeout", first_timeout),
         ];
-        let examples = examples.iter().filter_map(|&(run, what)| Some(format!("{what}: run {}", run?)));
         let mut summary = Table::new(["", ""]);
         summary.row(["win rate", &table::estimate(Kind::Rate, self.win_rate)]);
-        summary.row(["outcomes", &outcomes.collect::<Vec<_>>().join(", ")]);
+        summary.row(["outcomes", &table::tallied(outcomes)]);
         summary.row(["rounds", &format!("median {median} (5th to 95th percentile: {p5} to {p95}), longest {max}")]);
-        summary.row(["to replay", &examples.collect::<Vec<_>>().join(", ")]);
+        summary.row(["to replay", &table::example_runs(examples)]);
         summary.write(out)?;
         writeln!(out)?;
         self.stealth.iter().try_for_each(|stealth| stealth.write(out))?;
@@ -42,13 +38,8 @@ impl BattleReport {
         let mean = |figure: Mean| format!("{:.1}", figure.mean);
         let mut table = Table::new(["unit", "side", "dies", "hp left", "dealt", "taken"]);
         for (id, unit) in &self.units {
-            let side = match unit.side {
-                Side::Player => "player",
-                Side::Enemy => "enemy",
-                Side::Ally => "ally",
-            };
             let [hp_left, dealt, taken] = [unit.hp_left, unit.damage_dealt, unit.damage_taken].map(mean);
-            table.row([id, side, &percent(unit.death_rate), &hp_left, &dealt, &taken]);
+            table.row([id, &word(unit.side), &percent(unit.death_rate), &hp_left, &dealt, &taken]);
         }
         for (kind, brood) in &self.summons {
             let [made, dealt, taken] = [brood.made, brood.damage_dealt, brood.damage_taken].map(mean);
@@ -86,8 +77,6 @@ impl AiReport {
 }
 
 fn reasons(action: &ActionUse) -> String {
-    let mut failures: Vec<_> = action.failed.iter().collect();
-    failures.sort_by_key(|&(_, times)| Reverse(times));
-    let shares = failures.iter().map(|&(why, &times)| format!("{} {why}", percent(times as f64 / action.tried as f64)));
+    let shares = action.failure_shares().into_iter().map(|(why, share)| format!("{} {why}", percent(share)));
     if action.tried == 0 { "never tried".to_owned() } else { shares.collect::<Vec<_>>().join("; ") }
 }

@@ -5,13 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use serde_json::Value;
-use tiltyard_sim::content::{Content, Expectation};
+use serde_json::{Value, json};
+use tiltyard_sim::content::Content;
 
 use super::Settings;
 use crate::diagnostics::{self, Format, Severity};
 use crate::pack::{self, Assignment, Loaded, Project, folder};
-use crate::runner::{self, DEFAULT_PLAYER, Detail, Game};
+use crate::runner::{self, DEFAULT_PLAYER, Detail, Expectations, Game};
 
 /// What a run is told beside its id, player and seed.
 #[derive(Clone, Default, Serialize)]
@@ -82,24 +82,13 @@ impl OutsideGame {
     fn settings(&self) -> Option<&Settings> {
         self.files().map(|project| &project.settings.outside)
     }
-
-    /// The `expect` of each encounter or level.
-    pub fn expectations(&self, collection: &str) -> IndexMap<&str, &[Expectation]> {
-        let content = if let Source::Pack(loaded) = &self.source { Some(&loaded.content) } else { None };
-        self.files().map(|project| expectations(project, content, collection)).unwrap_or_default()
-    }
 }
 
 /// The `expect` of each encounter or level, in the pack if there is one, and else in the `outside` section.
-pub fn expectations<'a>(
-    project: &'a Project,
-    content: Option<&'a Content>,
-    collection: &str,
-) -> IndexMap<&'a str, &'a [Expectation]> {
+pub fn expectations<'a>(project: &'a Project, content: Option<&'a Content>, collection: &str) -> Expectations<'a> {
     let (Settings { encounters, levels, .. }, is_level) = (&project.settings.outside, collection == "levels");
     match content {
-        Some(content) if is_level => runner::waves::expectations(content),
-        Some(content) => runner::battles::expectations(content),
+        Some(content) => runner::expectations(content, collection),
         None => (if is_level { levels } else { encounters }).iter().map(|(id, it)| (&**id, &*it.expect)).collect(),
     }
 }
@@ -126,6 +115,11 @@ impl Game<Version> for OutsideGame {
         if listed.is_empty() { self.asked[0].iter().map(String::as_str).collect() } else { listed }
     }
 
+    fn expectations(&self, collection: &str) -> Expectations<'_> {
+        let content = if let Source::Pack(loaded) = &self.source { Some(&loaded.content) } else { None };
+        self.files().map(|project| expectations(project, content, collection)).unwrap_or_default()
+    }
+
     fn players(&self) -> Vec<&str> {
         if let Source::Pack(loaded) = &self.source {
             return loaded.players();
@@ -149,6 +143,6 @@ impl Game<Version> for OutsideGame {
     }
 
     fn essence(&self) -> String {
-        serde_json::json!([self.files().map(|project| project.document.value()), self.base]).to_string()
+        format!("[{},{}]", self.files().map_or("null", |project| project.document.text()), json!(self.base))
     }
 }

@@ -9,6 +9,7 @@ mod protocol;
 mod report;
 mod settings;
 
+use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
@@ -141,10 +142,7 @@ impl<const OF_LEVELS: bool> Outside<'_, OF_LEVELS> {
         if count == 1 {
             let warning =
                 format!("run {} of `{}`, with seed {}, is left out: {failure}", failure.run, case.id, failure.seed);
-            _ = std::io::Write::write_all(
-                &mut std::io::stderr(),
-                format!("warning: {}\n", printable(&warning)).as_bytes(),
-            );
+            _ = std::io::stderr().write_all(format!("warning: {}\n", printable(&warning)).as_bytes());
         }
         ensure!(
             failure.trouble != Trouble::Hang || count < MAX_HANGS_UNANSWERED || self.has_answered.load(Relaxed),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::FAILURES_LISTED;
 use super::protocol::{OUTCOMES, Outcome};
 use crate::runner::Detail;
-use crate::table::{self, Table, count};
+use crate::table::{self, Table};
 use crate::tally::{Estimate, Figure, Kind, Mean, Merge, Spread, Tally, Trouble, Z95};
 
 /// Each way of failing, its figure, and how a report says it.
@@ -94,26 +94,24 @@ impl<const OF_LEVELS: bool> Detail for Failures<OF_LEVELS> {
     }
 
     fn write(report: &OutsideReport, out: &mut dyn Write) -> io::Result<()> {
-        [report.summary(), report.figures_table(), report.failures_table()]
-            .iter()
-            .filter(|table| !table.is_empty())
-            .enumerate()
-            .try_for_each(|(index, table)| out.write_all(&b"\n"[..index.min(1)]).and_then(|()| table.write(out)))
+        report.summary().write(out)?;
+        for table in [report.figures_table(), report.failures_table()].iter().filter(|table| !table.is_empty()) {
+            writeln!(out)?;
+            table.write(out)?;
+        }
+        Ok(())
     }
 }
 
 impl OutsideReport {
     fn summary(&self) -> Table {
-        let outcomes = Vec::from_iter(OUTCOMES.iter().map(|(outcome, _, word)| (*word, self.outcomes[outcome])));
-        let failures = Vec::from_iter(self.failures.iter().map(|(&word, &runs)| (word, runs)));
+        let outcomes = table::tallied(OUTCOMES.iter().map(|(outcome, _, word)| (self.outcomes[outcome], *word)));
+        let failures = table::tallied(self.failures.iter().map(|(&word, &runs)| (runs, word)));
+        let win_rate = self.win_rate.map(|rate| table::estimate(Kind::Rate, rate)).unwrap_or_default();
         let mut summary = Table::new(["", ""]);
-        self.win_rate.into_iter().for_each(|rate| summary.row(["win rate", &table::estimate(Kind::Rate, rate)]));
-        for (label, counts) in [("outcomes", outcomes), ("left out", failures)] {
-            let counts =
-                counts.iter().filter(|(_, runs)| *runs > 0).map(|(word, runs)| format!("{} {word}", count(*runs)));
-            let counts = Vec::from_iter(counts);
-            if !counts.is_empty() {
-                summary.row([label, &counts.join(", ")]);
+        for (label, text) in [("win rate", win_rate), ("outcomes", outcomes), ("left out", failures)] {
+            if !text.is_empty() {
+                summary.row([label, &text]);
             }
         }
         summary

@@ -7,9 +7,7 @@ mod text;
 use std::collections::BTreeMap;
 
 use anyhow::Context;
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use tiltyard_sim::content::{Content, Expectation};
 use tiltyard_sim::ids::{LevelId, PlayerId};
 use tiltyard_sim::limits::CYCLES;
 use tiltyard_sim::{Battle, Pack, SeededDice};
@@ -19,7 +17,7 @@ use super::routes::Routes;
 use super::{Case, Halt, Runner};
 use crate::tally::{Merge, Sheet};
 
-pub const DEFAULT_CYCLES: u32 = 10;
+const DEFAULT_CYCLES: u32 = 10;
 /// Each cycle up to this one is reported on its own. Later ones go in groups that double in size.
 const SINGLE_CYCLES: u32 = 20;
 
@@ -29,12 +27,6 @@ pub struct Waves {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CYCLES)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(CYCLES)))]
     pub cycles: u32,
-}
-
-impl Default for Waves {
-    fn default() -> Self {
-        Self { cycles: DEFAULT_CYCLES }
-    }
 }
 
 /// The first and the last cycle of the group that holds `cycle`, in a run of up to `cycles`.
@@ -134,11 +126,6 @@ impl Runner for Waves {
     fn options(&self) -> String {
         format!("--cycles {}", self.cycles)
     }
-}
-
-/// Each level's `expect`.
-pub fn expectations(content: &Content) -> IndexMap<&str, &[Expectation]> {
-    content.levels.iter().map(|(id, level)| (id.as_str(), level.expect.as_slice())).collect()
 }
 
 fn find(case: &Case<Pack>) -> anyhow::Result<(LevelId, PlayerId)> {

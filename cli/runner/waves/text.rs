@@ -19,17 +19,14 @@ impl LevelReport {
         let Examples { typical, shortest, longest } = self.examples;
         let lasted = format!("lasted {}", counted(self.cycles.into(), "cycle"));
         let outcomes = [(win, lasted.as_str()), (loss, "died"), (stalled, "stalled"), (runaway, "ran away")];
-        let outcomes =
-            outcomes.iter().filter(|(runs, _)| *runs > 0).map(|(runs, what)| format!("{} {what}", count(*runs)));
-        let examples = [(typical, "typical"), (shortest, "shortest"), (longest, "longest")];
-        let examples = examples.iter().filter_map(|&(run, what)| Some(format!("{what}: run {}", run?)));
+        let examples = [("typical", typical), ("shortest", shortest), ("longest", longest)];
         let travel = table::estimate(Kind::Rate, self.travel_share);
         let mut summary = Table::new(["", ""]);
         summary.row(["waves cleared", &spread(self.waves_cleared)]);
         summary.row(["cycles cleared", &spread(self.cycles_cleared)]);
-        summary.row(["outcomes", &outcomes.collect::<Vec<_>>().join(", ")]);
+        summary.row(["outcomes", &table::tallied(outcomes)]);
         summary.row(["time", &format!("{:.0} s a run, of which {travel} is travel", self.seconds.mean)]);
-        summary.row(["to replay", &examples.collect::<Vec<_>>().join(", ")]);
+        summary.row(["to replay", &table::example_runs(examples)]);
         summary.write(out)?;
         writeln!(out)?;
         let mut curve = Table::new(["cycle", "wave", "reached", "ends run", "seconds", "damage", "survival", "", ""]);
