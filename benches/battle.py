@@ -1,17 +1,14 @@
 """`tiltyard battle` beside `reference/native.py`, which compiles one encounter into a specialised program."""
 
-import copy
 import json
 import random
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from harness import REPOSITORY, SHARED, Bench, Command
-
-Json = dict[str, Any]
+from invented import Json, field, invented
 
 FORD: Json = json.loads((REPOSITORY / "fixtures/ford/tiltyard.json").read_text(encoding="utf-8"))
 PARTY = ["captain", "knight", "warrior", "ranger", "priest", "wizard"]
@@ -23,18 +20,18 @@ SIZES = [(3, 12), (6, 16), (12, 24), (20, 40)]
 def generated(units: int, side: int, seed: int, depth: int | None = None) -> Json:
     """Ford's rules and units on random ground, with the armies within `depth` columns of opposite edges."""
     dice = random.Random(seed)
-    rows = [dice.choices(".f^#", weights=[76, 12, 5, 7], k=side) for _ in range(side)]
-    placements: list[Json] = []
-    depth = depth or side // 4
-    for name, kinds, columns in ("player", PARTY, range(depth)), ("enemy", HORDE, range(side - depth, side)):
-        for number, (x, y) in enumerate(dice.sample([(x, y) for x in columns for y in range(side)], units)):
-            rows[y][x] = "."
-            placement: Json = {"id": f"{name}_{number}", "unit": dice.choice(kinds), "side": name, "at": [x, y]}
-            placements.append(placement | ({"ai": "fighter"} if name == "enemy" and dice.random() < 0.7 else {}))
-    pack = copy.deepcopy(FORD)
-    regions = [{"number": 2, "from": [side // 3, 0], "to": [side - 1, side - 1]}]
-    pack["maps"] = {"field": {"rows": ["".join(row) for row in rows], "regions": regions}}
-    pack["encounters"] = {"fight": {"map": "field", "units": placements}}
+    pack: Json = FORD | field(dice, (PARTY, HORDE), units, side, depth or side // 4)
+    for placement in pack["encounters"]["fight"]["units"][units:]:
+        if dice.random() < 0.7:
+            placement["ai"] = "fighter"
+    return pack
+
+
+def stand_off() -> Json:
+    """Guards who never meet, so that a turn is nothing but the engine's own overhead."""
+    pack = generated(3, 40, 1)
+    for placement in pack["encounters"]["fight"]["units"]:
+        placement["ai"] = "guard"
     return pack
 
 
@@ -67,7 +64,7 @@ def against_native(bench: Bench, name: str, pack: Json) -> None:
     # The mean turns of both show that they did the same work.
     their_turns = output([native, 2000])["turns"]["mean"]
     our_turns = output(battle(bench, path, 2000))["encounters"][encounter]["turns"]["mean"]
-    runs = int(1_000_000 / their_turns)
+    runs = int(500_000 / their_turns)
     ours = warm_cpu(bench, lambda count: battle(bench, path, count, "--jobs", "1"), runs)
     theirs = warm_cpu(bench, lambda count: [native, count], runs)
     rate = f"{1 / ours:,.0f} battles and {our_turns / ours / 1e6:.1f} million turns a second"
@@ -78,7 +75,10 @@ def run(bench: Bench) -> None:
     against_native(bench, "ford", FORD)
     for units, side in SIZES:
         for seed in 1, 2:
-            against_native(bench, f"{units} v {units} on {side} x {side} no. {seed}", generated(units, side, seed))
+            against_native(bench, f"ford's units, {units} v {units} on {side} x {side} no. {seed}", generated(units, side, seed))
+        for seed in range(100, 108 if units == 3 else 103):
+            against_native(bench, f"invented, {units} v {units} on {side} x {side} no. {seed}", invented(units, side, seed))
+    against_native(bench, "a stand-off", stand_off())
 
     ford = REPOSITORY / "fixtures/ford"
     one, two = (bench.time(battle(bench, ford, 100_000, "--jobs", jobs)) for jobs in "12")

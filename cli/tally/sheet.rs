@@ -15,18 +15,26 @@ const ABSENT: i64 = i64::MIN;
 
 pub struct Sheet<D> {
     runs: Range<u64>,
-    columns: IndexMap<String, (Kind, Vec<i64>), FxBuildHasher>,
+    columns: IndexMap<String, (Kind, Column), FxBuildHasher>,
+    /// The columns, end to end.
+    values: Vec<i64>,
     incidents: BTreeMap<String, Incident>,
     pub detail: D,
 }
 
-/// A figure's place in one sheet.
+/// Where a figure's values start in one sheet.
 #[derive(Clone, Copy, Debug)]
 pub struct Column(usize);
 
 impl<D: Default> Sheet<D> {
     pub fn new(runs: Range<u64>) -> Self {
-        Self { runs, columns: IndexMap::default(), incidents: BTreeMap::new(), detail: D::default() }
+        Self {
+            runs,
+            columns: IndexMap::default(),
+            values: Vec::new(),
+            incidents: BTreeMap::new(),
+            detail: D::default(),
+        }
     }
 
     /// The runs to play.
@@ -37,20 +45,30 @@ impl<D: Default> Sheet<D> {
     /// Gives up `run` and those after it, at Ctrl-C.
     pub fn cut_short(&mut self, run: u64) {
         self.runs.end = run;
-        self.columns.values_mut().for_each(|(_, values)| values.truncate((run - self.runs.start) as usize));
     }
 
     /// Finds or adds a figure. Goals and expectations know it by this name.
     pub fn column(&mut self, name: impl Into<String>, kind: Kind) -> Column {
-        let entry = self.columns.entry(name.into());
-        let column = Column(entry.index());
-        entry.or_insert_with(|| (kind, vec![ABSENT; (self.runs.end - self.runs.start) as usize]));
-        column
+        let (start, rows) = (self.values.len(), self.rows());
+        let added = || {
+            self.values.resize(start + rows, ABSENT);
+            (kind, Column(start))
+        };
+        self.columns.entry(name.into()).or_insert_with(added).1
+    }
+
+    fn rows(&self) -> usize {
+        (self.runs.end - self.runs.start) as usize
+    }
+
+    fn values(&self, column: Column) -> &[i64] {
+        &self.values[column.0..][..self.rows()]
     }
 
     #[inline]
     pub fn set(&mut self, column: Column, run: u64, value: impl Into<i64>) {
-        self.columns[column.0].1[(run - self.runs.start) as usize] = value.into();
+        debug_assert!(self.runs.contains(&run));
+        self.values[column.0 + (run - self.runs.start) as usize] = value.into();
     }
 
     /// Notes that a run went wrong. Runs with the same `message` are counted together.
@@ -63,13 +81,14 @@ impl<D: Default> Sheet<D> {
     /// Sums it up, with its differences from the same runs of another version. It keeps its figures, to be that other.
     pub fn tally(&mut self, compared: Option<&Self>) -> Tally<D> {
         let mut blanks = BTreeSet::new();
-        let figures = self.columns.iter().filter_map(|(name, (kind, values))| {
-            let Some(mut figure) = sum_up(*kind, values, self.runs.start) else {
+        let figures = self.columns.iter().filter_map(|(name, &(kind, column))| {
+            let values = self.values(column);
+            let Some(mut figure) = sum_up(kind, values, self.runs.start) else {
                 blanks.insert(name.clone());
                 return None;
             };
-            let others = compared.and_then(|sheet| sheet.columns.get(name)).filter(|_| *kind != Kind::Sparse);
-            for (&own, &other) in values.iter().zip(others.map_or(&[][..], |(_, values)| values)) {
+            let others = compared.and_then(|sheet| Some(sheet.values(sheet.columns.get(name)?.1)));
+            for (&own, &other) in values.iter().zip(others.filter(|_| kind != Kind::Sparse).unwrap_or_default()) {
                 if own != ABSENT && other != ABSENT {
                     figure.differences.add(own.saturating_sub(other));
                 }
@@ -87,20 +106,18 @@ impl<D: Default> Sheet<D> {
 }
 
 fn sum_up(kind: Kind, values: &[i64], first_run: u64) -> Option<Figure> {
-    let given = || values.iter().zip(first_run..).filter(|(value, _)| **value != ABSENT);
-    let (&value, run) = given().next()?;
-    let (mut least, mut most, mut moments) = (Sample { value, run }, Sample { value, run }, Moments::default());
-    for (&value, run) in given() {
+    let (mut least, mut most, mut moments) = (i64::MAX, i64::MIN, Moments::default());
+    for &value in values.iter().filter(|&&value| value != ABSENT) {
+        (least, most) = (least.min(value), most.max(value));
         moments.add(value);
-        if value < least.value {
-            least = Sample { value, run };
-        } else if value > most.value {
-            most = Sample { value, run };
-        }
     }
+    let first = |value| Some(Sample { value, run: first_run + values.iter().position(|&own| own == value)? as u64 });
+    let (least, most) = (first(least).filter(|_| moments.count > 0)?, first(most)?);
     let mut counts = BTreeMap::new();
     if kind == Kind::Spread {
-        given().for_each(|(&value, run)| counts.entry(value).or_insert(Seen { runs: 0, first_run: run }).runs += 1);
+        for (&value, run) in values.iter().zip(first_run..).filter(|(value, _)| **value != ABSENT) {
+            counts.entry(value).or_insert(Seen { runs: 0, first_run: run }).runs += 1;
+        }
     }
     Some(Figure { kind, least, most, values: counts, moments, differences: Moments::default() })
 }

@@ -14,6 +14,51 @@ pub trait Dice {
 
     /// Says what the coming rolls are for.
     fn begin(&mut self, _occasion: Occasion) {}
+
+    #[doc(hidden)]
+    fn lend(&mut self) -> AnyDice<'_>
+    where
+        Self: Sized,
+    {
+        AnyDice::Other(self)
+    }
+}
+
+/// Dice as formulas borrow them. Formulas are compiled once for all dice, yet roll the usual ones without a call.
+#[doc(hidden)]
+pub enum AnyDice<'a> {
+    Seeded(&'a mut SeededDice),
+    Other(&'a mut dyn Dice),
+}
+
+/// Expands `$roll` for either kind.
+macro_rules! with_either {
+    ($any:expr, $dice:ident => $roll:expr) => {
+        match $any {
+            AnyDice::Seeded($dice) => $roll,
+            AnyDice::Other($dice) => {
+                std::hint::cold_path();
+                $roll
+            }
+        }
+    };
+}
+
+impl Dice for AnyDice<'_> {
+    #[inline(always)]
+    fn rand(&mut self, low: i64, high: i64) -> i64 {
+        with_either!(self, dice => dice.rand(low, high))
+    }
+
+    #[inline(always)]
+    fn chance(&mut self, percent: f64) -> bool {
+        with_either!(self, dice => dice.chance(percent))
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, occasion: Occasion) {
+        with_either!(self, dice => dice.begin(occasion));
+    }
 }
 
 /// What a run of rolls decides. Each occasion has a stream of its own, so that a change to one unit leaves the
@@ -82,5 +127,10 @@ impl Dice for SeededDice {
     fn begin(&mut self, Occasion { purpose, unit, count }: Occasion) {
         let place = u64::from(unit) << 35 ^ u64::from(count) << 3 ^ purpose as u64;
         self.stream = SplitMix64::seed_from_u64(self.key.wrapping_add(place.wrapping_mul(0xd6e8_feb8_6659_fd93)));
+    }
+
+    #[inline]
+    fn lend(&mut self) -> AnyDice<'_> {
+        AnyDice::Seeded(self)
     }
 }

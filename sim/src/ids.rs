@@ -88,11 +88,6 @@ impl<I: Id, T> Table<I, T> {
         self.items.get(id.index())
     }
 
-    #[inline]
-    pub fn stretch(&self, ids: std::ops::Range<I>) -> &[T] {
-        &self.items[ids.start.index()..ids.end.index()]
-    }
-
     pub fn len(&self) -> usize {
         self.items.len()
     }

@@ -35,15 +35,19 @@ fn a_warm_battle_allocates_nothing() {
         let text = generator::Generator::new(seed, true).pack(20).to_string();
         let (_, pack) = tiltyard_sim::load::load(&[("tiltyard.json", &text)]).unwrap();
         let mut battle = Battle::new(&pack, EncounterId(0), SeededDice::new(0, 0), ());
-        let mut allocations_in_five_runs = || {
-            let before = ALLOCATIONS.get();
-            for run in 0..5 {
-                battle.restart(SeededDice::new(0, run));
-                battle.play().unwrap();
+        // The same five runs, over and over.
+        let mut allocations_in = |turns: u64| {
+            let (before, mut played) = (ALLOCATIONS.get(), 0);
+            while played < turns {
+                for run in 0..5 {
+                    battle.restart(SeededDice::new(0, run));
+                    battle.play().unwrap();
+                    played += battle.state().turns;
+                }
             }
             ALLOCATIONS.get() - before
         };
-        assert!(allocations_in_five_runs() > 0);
-        assert_eq!(allocations_in_five_runs(), 0, "pack {seed}");
+        assert!(allocations_in(5000) > 0);
+        assert_eq!(allocations_in(1), 0, "pack {seed}");
     }
 }

@@ -1,6 +1,6 @@
 //! Actions that use an ability: choosing its target, and a tile to use it from.
 
-use std::cmp::Reverse;
+use std::hint::cold_path;
 
 use super::{Best, Decision, Mind, passes, score};
 use crate::battle::legal::{self, Means};
@@ -11,107 +11,111 @@ use crate::formula::Given;
 use crate::grid::{Pos, Range};
 use crate::ids::Slot;
 use crate::pack::{Ability, Action};
-use crate::paths::Mover;
-
-/// Beyond this many, targets are looked for on the board and not in the roster.
-const FEW_TARGETS: usize = 64;
+use crate::state::Ranked;
 
 impl<W: Watcher> Mind<'_, W> {
+    /// Formulas are cheaper than reach, so all targets that are near are scored before a way to any is sought.
     #[inline(always)]
     pub(super) fn use_on_best(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         if ability.targets == Targets::Empty {
+            cold_path();
             return self.summon_on_best_tile(action, means, ability);
         }
-        let (world, grid, from) = (self.world, self.world.grid, self.mover.from);
-        let targets = &world.state.rosters[legal::camp_aimed_at(self.mover.camp, ability)];
-        let mut ruled_out = None;
-        // Formulas are cheaper than reach, and the favourite among the targets nearby is usually within it.
-        if action.is_plain && !ability.needs_sight && targets.len() <= FEW_TARGETS {
-            let farthest = self.paths.stride(world, &self.mover) + ability.range.high;
-            let (mut best, mut candidates) = (Best::none(), 0);
-            for &target in targets {
-                let distance = grid.distance(from, world.unit(target).at);
-                if distance <= farthest
-                    && let Some(score) = self.judge(action, ability, target, distance)
-                {
-                    best.offer((target, distance), score);
-                    candidates += 1;
+        let (world, camp) = (self.world, legal::camp_aimed_at(self.mover.camp, ability));
+        let near = Range::up_to(self.paths.stride(world, &self.mover) + ability.range.high);
+        self.pad.candidates.clear();
+        let favourite = match world.few_near(camp, self.mover.from, near) {
+            Some(few) if few.only_one().is_some() && action.only.is_none() && !action.needs_groundwork => {
+                few.only_one()
+            }
+            Some(few) => {
+                let mut best = Ranked::LAST;
+                for target in few {
+                    best = best.min(self.consider(action, ability, target));
                 }
+                best.slot()
             }
-            if let Some((target, distance)) = best.0
-                && let Some(to) = self.stand(ability, None, target, distance)
-            {
-                return self.choose(to, means.aimed(Aim::Unit(target)));
-            }
-            if candidates <= 1 && !W::WANTS_REASONS {
-                return Err(Refusal::OutOfRange);
-            }
-            ruled_out = best.0.map(|(target, _)| target);
+            None => self.consider_crowd(action, ability, camp, near),
+        };
+        let Some(target) = favourite else { return Err(self.why_no_target(action, ability)) };
+        match self.stand(action, ability, target) {
+            Some(to) => self.choose(to, means.aimed(Aim::Unit(target))),
+            None => self.use_on_runner_up(action, means, ability),
         }
-        self.use_on_best_in_reach(action, means, ability, ruled_out)
     }
 
+    /// Makes a target a candidate and returns its rank, which is the last if it fails `where`.
+    #[inline(always)]
+    fn consider(&mut self, action: &Action, ability: &Ability, target: Slot) -> Ranked {
+        let Some(score) = self.judge(action, ability, target) else { return Ranked::LAST };
+        let candidate = Ranked::new(score, self.world.id(target));
+        self.pad.candidates.push(candidate);
+        candidate
+    }
+
+    #[cold]
+    fn consider_crowd(&mut self, action: &Action, ability: &Ability, camp: usize, near: Range) -> Option<Slot> {
+        self.world.for_each_near(camp, self.mover.from, near, |target| _ = self.consider(action, ability, target));
+        self.pad.candidates.iter().min()?.slot()
+    }
+
+    /// Tries the other candidates, when the best is out of reach.
     #[inline(never)]
-    fn use_on_best_in_reach(
-        &mut self,
-        action: &Action,
-        means: Means,
-        ability: &Ability,
-        ruled_out: Option<Slot>,
-    ) -> Decision {
-        let (world, mover) = (self.world, self.mover(action));
-        let camp = legal::camp_aimed_at(mover.camp, ability);
-        let nearby = Range::up_to(self.paths.stride(world, &mover) + ability.range.high);
-        let mut best: Option<(f64, Reverse<u32>, Pos, Slot)> = None;
-        world.for_each_near(camp, mover.from, nearby, |target| {
-            let (at, order) = (world.unit(target).at, Reverse(world.unit(target).birth));
-            let distance = world.grid.distance(mover.from, at);
-            let stand = |mind: &mut Self| match distance != 0 && (ability.needs_sight || action.from.is_some()) {
-                true => mind.choosy_stand(action, ability, &mover, target),
-                false => mind.stand(ability, Some(&mover), target, distance),
-            };
-            if ruled_out != Some(target)
-                && (!action.can_fail || stand(self).is_some())
-                && (!action.reads_spent || stand(self).inspect(|&to| self.count_spent(&mover, to)).is_some())
-                && let Some(score) = self.judge(action, ability, target, distance)
-                && best.is_none_or(|best| (score, order) > (best.0, best.1))
-                && let Some(to) = stand(self)
-            {
-                best = Some((score, order, to, target));
+    fn use_on_runner_up(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
+        self.pad.candidates.sort_unstable();
+        for index in 1..self.pad.candidates.len() {
+            let target = self.pad.candidates[index].unit().slot;
+            if let Some(to) = self.stand(action, ability, target) {
+                return self.choose(to, means.aimed(Aim::Unit(target)));
             }
-        });
-        let (.., to, target) = best.ok_or_else(|| self.why_no_target(action, ability, &mover, camp))?;
-        self.choose(to, means.aimed(Aim::Unit(target)))
+        }
+        Err(self.why_no_target(action, ability))
     }
 
     #[inline(always)]
-    fn judge(&mut self, action: &Action, ability: &Ability, target: Slot, distance: i32) -> Option<f64> {
+    fn judge(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<f64> {
+        if action.needs_groundwork {
+            self.lay_groundwork(action, ability, target)?;
+        }
         self.scope.aim_at(target);
+        let (world, from) = (self.world, self.mover.from);
+        score(action, &mut self.scope, || (-world.grid.distance(from, world.unit(target).at)).into())
+    }
+
+    /// Works out what `where` and `prefer` read. `None` if they must not be tried on this target.
+    #[inline(never)]
+    fn lay_groundwork(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<()> {
+        if action.can_fail || action.reads_spent {
+            let to = self.stand_afar(action, ability, target)?;
+            if action.reads_spent {
+                self.count_spent(to);
+            }
+        }
         if action.reads_caught {
             self.count_caught(ability, target);
         }
-        score(action, &mut self.scope, || -f64::from(distance))
+        Some(())
     }
 
-    #[inline(never)]
     fn count_caught(&mut self, ability: &Ability, target: Slot) {
-        let (unit, mut caught) = (self.world.unit(target), 0);
-        self.world.for_each_near(unit.side.camp(), unit.at, Range::up_to(ability.area), |_| caught += 1);
-        self.scope.give(Given::Caught, caught.into());
+        let unit = self.world.unit(target);
+        let caught = self.world.count_near(unit.side.camp(), unit.at, Range::up_to(ability.area));
+        self.scope.give(Given::Caught, (caught as u32).into());
     }
 
-    fn count_spent(&mut self, mover: &Mover, to: Pos) {
-        self.paths.reach(self.world, mover).for_each(|stop, cost| {
+    fn count_spent(&mut self, to: Pos) {
+        self.paths.reach(self.world, &self.mover).for_each(|stop, cost| {
             if stop == to {
                 self.scope.give(Given::Spent, cost as f64);
             }
         });
     }
 
-    fn why_no_target(&mut self, action: &Action, ability: &Ability, mover: &Mover, camp: usize) -> Refusal {
-        let mut targets = self.world.camp(camp).map(|target| self.world.unit(target).at);
-        let in_range =
-            |at| self.paths.reach(self.world, mover).first(|to| legal::covers(self.world, ability, to, at)).is_some();
+    #[inline(always)]
+    fn why_no_target(&mut self, action: &Action, ability: &Ability) -> Refusal {
+        let (world, mover) = (self.world, self.mover);
+        let mut targets = world.camp(legal::camp_aimed_at(mover.camp, ability)).map(|target| world.unit(target).at);
+        let in_range = |at| self.paths.reach(world, &mover).first(|to| legal::covers(world, ability, to, at)).is_some();
         if W::WANTS_REASONS && action.only.is_some() && targets.any(in_range) {
             Refusal::NonePassed
         } else {
@@ -119,23 +123,38 @@ impl<W: Watcher> Mind<'_, W> {
         }
     }
 
-    /// The first tile in reach that has the target in range. `slowed` stands in for the unit if it has less movement.
+    /// The first tile in reach from which the ability covers the target.
     #[inline(always)]
-    fn stand(&mut self, ability: &Ability, slowed: Option<&Mover>, target: Slot, distance: i32) -> Option<Pos> {
-        let mover = slowed.unwrap_or(&self.mover);
+    fn stand(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
+        let distance = self.world.grid.distance(self.mover.from, self.world.unit(target).at);
+        if ability.range.holds(distance) && !ability.needs_sight && action.from.is_none() {
+            return Some(self.mover.from);
+        }
+        self.stand_afar(action, ability, target)
+    }
+
+    #[inline(never)]
+    fn stand_afar(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
+        let (world, at) = (self.world, self.world.unit(target).at);
+        let distance = world.grid.distance(self.mover.from, at);
+        if distance != 0 && (ability.needs_sight || action.from.is_some()) {
+            cold_path();
+            return self.choosy_stand(action, ability, target);
+        }
         match distance {
-            _ if ability.range.holds(distance) => Some(mover.from),
+            _ if ability.range.holds(distance) => Some(self.mover.from),
             // A unit that targets itself stays put.
             0 => None,
-            _ => self.paths.stop_near(self.world, mover, self.world.unit(target).at, ability.range_id),
+            _ => self.paths.stop_near(world, &self.mover, at, ability.range_id),
         }
     }
 
     /// As `stand`, when it takes a line of sight or the action's `from`.
-    fn choosy_stand(&mut self, action: &Action, ability: &Ability, mover: &Mover, target: Slot) -> Option<Pos> {
+    #[inline(never)]
+    fn choosy_stand(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
         let at = self.world.unit(target).at;
         self.scope.aim_at(target);
-        self.paths.reach(self.world, mover).first(|from| {
+        self.paths.reach(self.world, &self.mover).first(|from| {
             self.scope.tile = from;
             legal::covers(self.world, ability, from, at) && passes(&action.from, &mut self.scope)
         })
@@ -145,7 +164,7 @@ impl<W: Watcher> Mind<'_, W> {
     fn summon_on_best_tile(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         let (world, unit) = (self.world, self.world.unit(self.me));
         let (mut best, mut refusal) = (Best::none(), Refusal::NoFreeTile);
-        for tile in legal::summoning_tiles(world, self.me, ability, unit.at) {
+        legal::summoning_tiles(world, self.me, ability, unit.at).for_each(|tile| {
             (self.scope.tile, refusal) = (tile, Refusal::NonePassed);
             if let Some(summon) = ability.summon.filter(|_| action.reads_caught) {
                 let movement = world.pack.roles[world.pack.summons[summon].role].movement;
@@ -157,7 +176,7 @@ impl<W: Watcher> Mind<'_, W> {
             if let Some(score) = score(action, &mut self.scope, nearness) {
                 best.offer(tile, score);
             }
-        }
+        });
         self.choose(unit.at, means.aimed(Aim::Tile(best.0.ok_or(refusal)?)))
     }
 }

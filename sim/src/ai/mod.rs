@@ -3,22 +3,33 @@
 mod aiming;
 mod moving;
 
+use std::hint::cold_path;
+
 use smallvec::SmallVec;
 
 use crate::battle::legal::{self, Means};
 use crate::battle::{Command, Deed, Refusal};
+use crate::dice::Dice;
 use crate::event::{Event, Watcher};
 use crate::formula::{Formula, Scope};
 use crate::grid::Pos;
 use crate::ids::{ActionId, AiId, Slot};
 use crate::pack::{Action, Actions, Role, Verb};
 use crate::paths::{Mover, Paths};
-use crate::state::{Mark, World};
+use crate::state::{Mark, Ranked, World};
 
-/// What a unit must remember if it does as it has decided, such as its place in a script.
-pub(crate) type Notes = Vec<(Mark, i64)>;
+/// What a mind writes on while it decides.
+#[derive(Debug, Default)]
+pub(crate) struct Pad {
+    /// What it has decided. Handing that up through every call would cost more.
+    pub command: Command,
+    /// What the unit must remember if it does as it has decided, such as its place in a script.
+    pub notes: Vec<(Mark, i64)>,
+    candidates: Vec<Ranked>,
+    threats: Vec<Pos>,
+}
 
-/// An action that succeeds leaves its command in the mind. Handing it up through every call would cost more.
+/// An action that succeeds leaves its command on the pad.
 type Decision = Result<(), Refusal>;
 
 /// One unit making up its mind.
@@ -28,22 +39,21 @@ pub(crate) struct Mind<'a, W> {
     me: Slot,
     role: &'a Role,
     mover: Mover,
-    command: Command,
     paths: &'a mut Paths,
     watcher: &'a mut W,
-    notes: &'a mut Notes,
+    pad: &'a mut Pad,
 }
 
 /// The best candidate so far. The first of equals wins.
-struct Best<T>(Option<T>, f64);
+pub(crate) struct Best<T>(pub Option<T>, f64);
 
 impl<T> Best<T> {
-    fn none() -> Self {
+    pub fn none() -> Self {
         Self(None, f64::NEG_INFINITY)
     }
 
     #[inline(always)]
-    fn offer(&mut self, candidate: T, score: f64) {
+    pub fn offer(&mut self, candidate: T, score: f64) {
         if score > self.1 {
             *self = Self(Some(candidate), score);
         }
@@ -64,11 +74,13 @@ fn score(action: &Action, scope: &mut Scope<'_>, default: impl FnOnce() -> f64) 
 
 impl<'a, W: Watcher> Mind<'a, W> {
     #[inline(always)]
-    pub fn new(scope: Scope<'a>, me: Slot, paths: &'a mut Paths, watcher: &'a mut W, notes: &'a mut Notes) -> Self {
+    pub fn new(scope: Scope<'a>, me: Slot, paths: &'a mut Paths, watcher: &'a mut W, pad: &'a mut Pad) -> Self {
+        paths.forget_reach();
+        pad.notes.clear();
         let world = scope.world;
         let (role, mover) = (world.role(me), Mover::of(world, me));
-        let command = Command { to: mover.from, deed: Deed::Wait };
-        Self { world, scope, me, role, mover, command, paths, watcher, notes }
+        pad.command = Command { to: mover.from, deed: Deed::Wait };
+        Self { world, scope, me, role, mover, paths, watcher, pad }
     }
 
     /// Plans with this much movement, in place of the unit's `move`.
@@ -79,18 +91,17 @@ impl<'a, W: Watcher> Mind<'a, W> {
     }
 
     #[inline(always)]
-    pub fn decide(&mut self, list: AiId) -> Command {
+    pub fn decide(&mut self, list: AiId) {
         let imposed = self.world.imposed_ai(self.me);
         if imposed.is_some() || self.role.script.is_none() || self.next_move().is_none() {
             // If every action fails, the unit waits where it is.
             _ = self.first_of(self.world.pack.ai[imposed.unwrap_or(list)]);
         }
-        Command { to: self.command.to, deed: self.command.deed }
     }
 
     #[inline(always)]
     fn choose(&mut self, to: Pos, deed: Deed) -> Decision {
-        self.command = Command { to, deed };
+        self.pad.command = Command { to, deed };
         Ok(())
     }
 
@@ -105,15 +116,23 @@ impl<'a, W: Watcher> Mind<'a, W> {
         let made =
             (next..last).find(|index| self.attempt(ActionId(phase.moves.start + (index % length) as u32)).is_ok());
         let after = made.map_or(last, |index| index + 1);
-        self.notes.push((Mark::NextMove, if phase.repeats { after % length.max(1) } else { after } as i64));
+        self.pad.notes.push((Mark::NextMove, if phase.repeats { after % length.max(1) } else { after } as i64));
         made
     }
 
     #[inline(never)]
     fn first_of(&mut self, actions: Actions) -> Decision {
-        let listed = self.world.pack.actions.stretch(ActionId(actions.start)..ActionId(actions.end));
-        for (id, action) in actions.ids().zip(listed) {
-            if self.try_action(id, action).is_ok() {
+        let (pack, mut ids) = (self.world.pack, actions.start..actions.end);
+        while let Some(id) = ids.next().map(ActionId) {
+            let action = &pack.actions[id];
+            // A list that ends by handing over to another needs no call, unless the watcher must hear how that went.
+            if let Verb::List(list) = action.verb
+                && !W::WANTS_REASONS
+                && ids.is_empty()
+                && action.when.is_none()
+            {
+                ids = pack.ai[list].start..pack.ai[list].end;
+            } else if self.try_action(id, action).is_ok() {
                 return Ok(());
             }
         }
@@ -126,9 +145,25 @@ impl<'a, W: Watcher> Mind<'a, W> {
 
     #[inline(always)]
     fn try_action(&mut self, id: ActionId, action: &'a Action) -> Decision {
-        let decision =
-            if passes(&action.when, &mut self.scope) { self.carry_out(id, action) } else { Err(Refusal::WhenIsFalse) };
+        let decision = if !passes(&action.when, &mut self.scope) {
+            Err(Refusal::WhenIsFalse)
+        } else if let Some(points) = &action.points {
+            cold_path();
+            self.carry_out_slowed(id, action, points)
+        } else {
+            self.carry_out(id, action)
+        };
         self.watcher.see(self.world, Event::Tried { unit: self.me, action: id, refusal: decision.err() });
+        decision
+    }
+
+    /// With no more movement than the action's `move` allows.
+    #[inline(never)]
+    fn carry_out_slowed(&mut self, id: ActionId, action: &'a Action, points: &Formula) -> Decision {
+        let full = self.mover.points;
+        self.mover.points = full.min(points.amount(&mut self.scope) as u64);
+        let decision = self.carry_out(id, action);
+        self.mover.points = full;
         decision
     }
 
@@ -173,15 +208,5 @@ impl<'a, W: Watcher> Mind<'a, W> {
                 return Ok(());
             }
         }
-    }
-
-    /// The unit, with no more movement than the action allows.
-    #[inline(always)]
-    fn mover(&mut self, action: &Action) -> Mover {
-        let mut mover = self.mover;
-        if let Some(points) = &action.points {
-            mover.points = mover.points.min(points.amount(&mut self.scope) as u64);
-        }
-        mover
     }
 }

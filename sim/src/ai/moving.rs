@@ -7,8 +7,8 @@ use crate::formula::Given;
 use crate::grid::{Pos, Range};
 use crate::ids::{ActionId, RangeId, Slot, TagId};
 use crate::pack::{Action, Place};
-use crate::paths::{Errand, Goal, Mover, Quarry};
-use crate::state::Mark;
+use crate::paths::{Errand, Goal, Quarry};
+use crate::state::{Mark, Ranked};
 
 impl<W: Watcher> Mind<'_, W> {
     #[inline(always)]
@@ -18,39 +18,36 @@ impl<W: Watcher> Mind<'_, W> {
 
     #[inline(never)]
     pub(super) fn approach(&mut self, action: &Action, within: u64) -> Decision {
-        let (world, mover, range) = (self.world, self.mover(action), self.role.attack_range);
+        let (world, range) = (self.world, self.role.attack_range);
         let enemy = match (&action.only, &action.prefer) {
-            (None, None) => self.paths.nearest_enemy(world, &mover, range, within).ok_or(Refusal::NoWay)?,
+            (None, None) => self.paths.nearest_enemy(world, &self.mover, range, within).ok_or(Refusal::NoWay)?,
             _ => self.preferred_enemy(action, within)?,
         };
         let goal = Goal::Near(world.unit(enemy).at, range);
-        let to = self.paths.head_for(world, &mover, goal, Errand::Enemy(enemy), action.detour).ok_or(Refusal::NoWay)?;
-        self.move_to(to)
+        let to = self.paths.head_for(world, &self.mover, goal, Errand::Enemy(enemy), action.detour);
+        self.move_to(to.ok_or(Refusal::NoWay)?)
     }
 
     #[inline(never)]
     fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
         let (world, mover, range) = (self.world, self.mover, self.role.attack_range);
         let quarry = Quarry { range, within, nearest_only: action.prefer.is_none() };
-        let (mut best, mut refusal): (Best<Slot>, _) = (Best::none(), Refusal::NoWay);
+        let (mut best, mut refusal) = (Ranked::LAST, Refusal::NoWay);
         let scope = &mut self.scope;
         self.paths.walks_to_enemies(world, &mover, quarry, |enemy, walk| {
             refusal = Refusal::NonePassed;
             scope.aim_at(enemy);
             scope.give(Given::Walk, walk as i64 as f64);
             let Some(score) = score(action, scope, || -(walk as i64 as f64)) else { return false };
-            if score == best.1 && best.0.is_some_and(|rival| world.unit(enemy).birth < world.unit(rival).birth) {
-                best.0 = Some(enemy);
-            }
-            best.offer(enemy, score);
+            best = best.min(Ranked::new(score, world.id(enemy)));
             true
         });
-        best.0.ok_or(refusal)
+        best.slot().ok_or(refusal)
     }
 
     #[inline(never)]
     pub(super) fn follow(&mut self, action: &Action, tag: Option<TagId>, range: RangeId) -> Decision {
-        let (world, mover, me) = (self.world, self.mover(action), self.me);
+        let (world, mover, me) = (self.world, self.mover, self.me);
         let is_leader = |slot| tag.map_or(world.unit(slot).side.camp() == mover.camp, |tag| world.has_tag(slot, tag));
         let (mut best, mut refusal) = (Best::none(), Refusal::NobodyThere);
         for leader in world.everyone().filter(|&slot| slot != me && is_leader(slot)) {
@@ -61,7 +58,7 @@ impl<W: Watcher> Mind<'_, W> {
                 best.offer(at, score);
             }
         }
-        self.travel(action, &mover, Goal::Near(best.0.ok_or(refusal)?, range), Errand::Unit)
+        self.travel(action, Goal::Near(best.0.ok_or(refusal)?, range), Errand::Unit)
     }
 
     #[inline(never)]
@@ -71,8 +68,7 @@ impl<W: Watcher> Mind<'_, W> {
             Place::Tile(tile) => Goal::Near(tile, range),
             Place::Region(region) => Goal::Region(region),
         };
-        let mover = self.mover(action);
-        self.travel(action, &mover, goal, Errand::FixedPlace)
+        self.travel(action, goal, Errand::FixedPlace)
     }
 
     #[inline(never)]
@@ -83,13 +79,13 @@ impl<W: Watcher> Mind<'_, W> {
         let is_taken = world.grid.distance(at, route[leg]) == 1 && world.occupant(route[leg]).is_some();
         if at == route[leg] || is_taken {
             leg = (leg + 1) % route.len();
-            self.notes.push((Mark::Leg(id), leg as i64));
+            self.pad.notes.push((Mark::Leg(id), leg as i64));
         }
         self.go(action, Some(Place::Tile(route[leg])), range)
     }
 
-    fn travel(&mut self, action: &Action, mover: &Mover, goal: Goal, errand: Errand) -> Decision {
-        let world = self.world;
+    fn travel(&mut self, action: &Action, goal: Goal, errand: Errand) -> Decision {
+        let (world, mover) = (self.world, &self.mover);
         if goal.holds(world, mover.from) {
             return Err(Refusal::Arrived);
         }
@@ -126,12 +122,13 @@ impl<W: Watcher> Mind<'_, W> {
     /// Moves to the best stop, which by default is judged by its distance to the nearest enemy.
     #[inline]
     fn move_by_gap(&mut self, action: &Action, worth: impl Fn(i32) -> i32) -> Decision {
-        let (world, mover) = (self.world, self.mover(action));
+        let (world, mover) = (self.world, self.mover);
         let camp = mover.camp ^ 1;
         let nearest = world.distance_to_camp(camp, mover.from).ok_or(Refusal::NobodyThere)?;
         // An enemy farther off than this is not the nearest to any stop.
         let horizon = Range::up_to(nearest + 2 * self.paths.stride(world, &mover));
-        let mut threats = self.paths.take_tile_buffer();
+        let threats = &mut self.pad.threats;
+        threats.clear();
         world.for_each_near(camp, mover.from, horizon, |enemy| threats.push(world.unit(enemy).at));
         let mut best = Best::none();
         self.paths.reach(world, &mover).for_each(|stop, _| {
@@ -141,7 +138,6 @@ impl<W: Watcher> Mind<'_, W> {
                 best.offer(stop, score);
             }
         });
-        self.paths.return_tile_buffer(threats);
         let to = best.0.ok_or(Refusal::NonePassed)?;
         self.move_to(to)
     }

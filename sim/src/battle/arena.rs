@@ -4,26 +4,12 @@ use super::{Battle, Command, Deed};
 use crate::dice::Dice;
 use crate::event::Watcher;
 use crate::ids::{RegionId, Slot, StatId};
-use crate::pack::{Encounter, Map, Moments, Pack, Place};
-use crate::paths::Paths;
-use crate::state::World;
+use crate::pack::{Moments, Place};
 
 /// More hp than any one move takes, and few enough that formulas can multiply them.
 const FOE_HP: i64 = 1 << 40;
 
-impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
-    /// An unstarted battle whose encounter and map need not be the pack's.
-    pub(crate) fn staged_for(
-        pack: &'p Pack,
-        encounter: &'p Encounter,
-        map: &'p Map,
-        dice: D,
-        watcher: W,
-        paths: Paths,
-    ) -> Self {
-        Self::within(World::on(map, pack, encounter), dice, watcher, paths)
-    }
-
+impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Replaces the pack's `max_generation` and `max_steps`, and lifts its `max_units`.
     pub(crate) fn allow(&mut self, generation: u32, steps: u64) {
         (self.world.max_generation, self.world.max_steps) = (generation, steps);

@@ -8,15 +8,16 @@ use crate::grid::Pos;
 use crate::ids::{AbilityId, ActionId, ItemId, Slot};
 
 /// One turn: a move, which may be to the unit's own tile, and then a deed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Command {
     pub to: Pos,
     pub deed: Deed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Deed {
+    #[default]
     Wait,
     /// The attack, or another ability.
     Use(AbilityId, Aim),

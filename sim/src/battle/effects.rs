@@ -39,54 +39,67 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// Runs a frame that has been taken off the stack, for one step or else until it ends or needs the stack.
     #[inline(always)]
-    pub(super) fn run<const ONE_STEP: bool>(&mut self, mut frame: Frame) {
-        let pack = self.world.pack;
-        loop {
-            let op = &pack.code[frame.program.start as usize];
-            frame.program.start += 1;
+    pub(super) fn run<const ONE_STEP: bool>(&mut self, frame: Frame) {
+        let Frame { program: Program { start: mut next, end }, mut me, mut target } = frame;
+        while next < end {
+            let op = &self.world.pack.code[next as usize];
+            next += 1;
             self.scratch.steps += 1;
-            if let Op::Each { group, becomes_me, end } = *op {
-                return self.fan_out(frame, group, becomes_me, end);
+            match *op {
+                Op::Damage(ref amount) => {
+                    let amount = amount.amount(&mut self.scope(me, target));
+                    let dealt = self.damage(target, Some(me), amount);
+                    self.set_local(Program::DEALT, dealt as f64);
+                }
+                Op::Hit { ref chance, is_blow, raises_event, skip_to } => {
+                    if (is_blow && !self.both_stand(me, target)) || !self.roll_to_hit(chance.as_ref(), me, target) {
+                        next = skip_to;
+                    } else if raises_event {
+                        self.raise(Moment::Hit, me, target);
+                    }
+                }
+                Op::Swap => (me, target) = (target, me),
+                _ => match self.run_other_op(op, Program { start: next, end }, me, target) {
+                    Some(step) => next = step,
+                    None => return,
+                },
             }
-            self.run_op(op, &mut frame);
-            if frame.program.start >= frame.program.end {
-                return;
-            }
-            // A long loop must come back to where the step budget is watched.
-            if ONE_STEP || (matches!(op, Op::Jump(_)) && self.scratch.steps > self.world.max_steps) {
-                return self.world.state.work.frames.push(frame);
+            if ONE_STEP {
+                return self.start(Program { start: next, end }, me, target);
             }
         }
     }
 
-    /// Puts the rest of a frame back on the stack, beneath its code up to `end` for each of the group.
+    /// As `run`, where that need not be inlined.
     #[inline(never)]
-    fn fan_out(&mut self, Frame { program, me, target }: Frame, group: Group, becomes_me: bool, end: u32) {
-        self.start(Program { start: end, ..program }, me, target);
-        self.gather(group, me, target);
-        self.start_for_each_gathered(Program { end, ..program }, (!becomes_me).then_some(me));
+    pub(super) fn run_apart<const ONE_STEP: bool>(&mut self, frame: Frame) {
+        self.run::<ONE_STEP>(frame);
     }
 
-    #[inline(always)]
-    fn run_op(&mut self, op: &Op, frame: &mut Frame) {
-        let Frame { me, target, .. } = *frame;
-        let mut jump_unless = |goes_on: bool, to: u32| {
-            if !goes_on {
-                frame.program.start = to;
-            }
-        };
+    /// Returns the next step, unless `rest` has gone back on the stack.
+    #[inline(never)]
+    fn run_other_op(&mut self, op: &Op, rest: Program, me: Slot, target: Slot) -> Option<u32> {
         match *op {
-            Op::Damage(ref amount) => {
-                let amount = amount.amount(&mut self.scope(me, target));
-                let dealt = self.damage(target, Some(me), amount);
-                self.set_local(Program::DEALT, dealt as f64);
+            Op::Each { group, becomes_me, end } => {
+                self.start(Program { start: end, ..rest }, me, target);
+                self.gather(group, me, target);
+                self.start_for_each_gathered(Program { end, ..rest }, (!becomes_me).then_some(me));
+                return None;
             }
-            Op::Hit { ref chance, is_blow, raises_event, skip_to } => {
-                let lands = (!is_blow || self.both_stand(me, target)) && self.roll_to_hit(chance.as_ref(), me, target);
-                if lands && raises_event {
-                    self.raise(Moment::Hit, me, target);
-                }
-                jump_unless(lands, skip_to);
+            // A long loop must come back to where the step budget is watched.
+            Op::Jump(start) if self.scratch.steps > self.world.max_steps => {
+                self.start(Program { start, ..rest }, me, target);
+                return None;
+            }
+            Op::Jump(to) => return Some(to),
+            Op::Unless { ref test, skip_to } => {
+                return Some(if test.holds(&mut self.scope(me, target)) { rest.start } else { skip_to });
+            }
+            Op::Loop { counter, exit } => {
+                let left = f64::from_bits(self.world.state.work.locals[counter]);
+                let goes_on = left >= 1.0 && !self.has_fallen(me) && !self.has_fallen(target);
+                self.set_local(counter, if goes_on { left - 1.0 } else { 0.0 });
+                return Some(if goes_on { rest.start } else { exit });
             }
             Op::Let(local, ref value) => {
                 let value = value.value(&mut self.scope(me, target));
@@ -96,21 +109,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 self.set_local(Program::DEALT, 0.0);
                 locals.clone().for_each(|local| self.set_local(local, 0.0));
             }
-            Op::Unless { ref test, skip_to } => jump_unless(test.holds(&mut self.scope(me, target)), skip_to),
-            Op::Jump(to) => jump_unless(false, to),
-            Op::Loop { counter, exit } => {
-                let left = f64::from_bits(self.world.state.work.locals[counter]);
-                let goes_on = left >= 1.0 && !self.has_fallen(me) && !self.has_fallen(target);
-                self.set_local(counter, if goes_on { left - 1.0 } else { 0.0 });
-                jump_unless(goes_on, exit);
-            }
-            Op::Swap => (frame.me, frame.target) = (target, me),
-            _ => self.run_rare_op(op, me, target),
+            _ => self.affect(op, me, target),
         }
+        Some(rest.start)
     }
 
-    #[inline(never)]
-    fn run_rare_op(&mut self, op: &Op, me: Slot, target: Slot) {
+    /// Runs a step that changes the battle, and has no say in which step comes next.
+    fn affect(&mut self, op: &Op, me: Slot, target: Slot) {
         let is_there = self.world.is_on_board(target);
         match *op {
             Op::Summon(summon) => self.summon(summon, me, target),
@@ -143,7 +148,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 let tiles = tiles.whole(&mut self.scope(me, target));
                 self.push(target, me, tiles);
             }
-            _ => unreachable!("the common steps are run inline"),
+            _ => unreachable!("the callers run the other steps"),
         }
     }
 
@@ -153,7 +158,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.tell(Event::AiChanged { unit, ai });
     }
 
-    #[inline]
+    #[cold]
     fn both_stand(&self, me: Slot, target: Slot) -> bool {
         !self.has_fallen(me) && self.world.is_standing(target)
     }

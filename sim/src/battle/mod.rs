@@ -3,37 +3,39 @@
 mod arena;
 mod clock;
 mod command;
+mod deciding;
 mod director;
 mod effects;
 mod failure;
-mod hosting;
 pub(crate) mod legal;
+mod menus;
 mod objectives;
+mod placing;
 mod players;
 mod population;
 mod reactions;
 mod schedule;
 mod staging;
 mod statuses;
+mod summoning;
 mod turn;
 mod vitals;
 
-use std::collections::VecDeque;
+use std::hint::cold_path;
 
 pub use command::{Aim, Command, Deed, Refusal, Stop};
 pub(crate) use failure::Failure;
 pub use failure::{Mishap, RunFault};
 
-use crate::ai::{Mind, Notes};
-use crate::content::Side;
+use crate::ai::Pad;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
 use crate::formula::Scope;
-use crate::ids::{AiId, HandlerId, PlayerId, Slot};
+use crate::ids::{HandlerId, PlayerId, Slot};
 use crate::limits::CYCLES;
 use crate::pack::{Pack, Stage};
 use crate::paths::Paths;
-use crate::state::{Outcome, State, UnitId, World};
+use crate::state::{Outcome, Ranked, State, UnitId, World};
 
 /// What a battle is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,11 +72,11 @@ struct Scratch {
     /// Whether an event other than a death has run in this turn.
     is_chained: bool,
     /// The last events to run, from which a loop is named.
-    recent: VecDeque<HandlerId>,
+    recent: Vec<HandlerId>,
     slots: Vec<Slot>,
     units: Vec<UnitId>,
-    order: schedule::Order,
-    notes: Notes,
+    order: Vec<Ranked>,
+    pad: Pad,
 }
 
 impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
@@ -149,11 +151,14 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// `None` once the battle is over, or a formula has failed.
     #[inline(always)]
     fn next_turn(&mut self) -> Option<UnitId> {
-        while self.world.failure.get().is_none() & self.world.state.outcome.is_none() {
-            if let Some(unit) = self.world.state.active {
+        while self.world.state.outcome.is_none() && self.world.failure.get().is_none() {
+            if self.world.state.active.is_some() {
+                cold_path();
+                return self.world.state.active;
+            }
+            if let Some(unit) = self.call_next() {
                 return Some(unit);
             }
-            self.call_next();
         }
         None
     }
@@ -165,54 +170,32 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         }
     }
 
-    /// What the AI would have the active unit do, or `None` if no turn has begun.
-    #[inline]
-    pub fn decide(&mut self) -> Option<Command> {
-        let me = self.world.state.active?.slot;
-        Some(match self.world.player {
-            Some(player) if self.world.unit(me).side == Side::Player && !self.world.is_travelling() => {
-                self.decide_as(player, me)
-            }
-            _ => self.follow_list(me, self.world.unit(me).ai),
-        })
-    }
-
-    fn follow_list(&mut self, me: Slot, list: AiId) -> Command {
-        if self.world.is_clocked() {
-            self.follow_list_on_the_clock(me, list)
-        } else {
-            self.follow_list_in_turn(me, list)
-        }
-    }
-
-    #[inline(always)]
-    fn follow_list_in_turn(&mut self, me: Slot, list: AiId) -> Command {
-        self.roll_for(Purpose::Decision, me);
-        self.paths.forget_reach();
-        self.scratch.notes.clear();
-        let scope = Scope::new(&self.world, &mut self.dice, me, me);
-        Mind::new(scope, me, &mut self.paths, &mut self.watcher, &mut self.scratch.notes).decide(list)
-    }
-
     /// Lets the AI play the turn that has begun, if one has.
-    #[inline(never)]
     pub fn act(&mut self) {
-        if let (Some(active), Some(command)) = (self.world.state.active, self.decide()) {
-            self.carry_out(active.slot, command);
+        if let Some(unit) = self.world.state.active {
+            self.play_from(unit, false);
         }
     }
 
-    /// Executes what the AI has just decided.
-    fn carry_out(&mut self, me: Slot, command: Command) {
-        self.remember(me);
-        self.execute(me, command);
+    /// Lets the AI play every unit to the end.
+    pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
+        if let Ok(Next::Turn(unit)) = self.advance() {
+            self.play_from(unit, true);
+        }
+        self.ending()
     }
 
-    /// Has a unit remember what it noted while it decided.
-    #[inline(always)]
-    fn remember(&mut self, me: Slot) {
-        for &(mark, value) in &self.scratch.notes {
-            self.world.state.marks.set(me, mark, value);
+    /// The engine's inner loop, into which the common course of a turn is inlined.
+    #[inline(never)]
+    fn play_from(&mut self, mut unit: UnitId, to_the_end: bool) {
+        loop {
+            self.make_up_mind(unit.slot);
+            self.remember(unit.slot);
+            self.finish_turn(unit);
+            match if to_the_end { self.next_turn() } else { None } {
+                Some(next) => unit = next,
+                None => return,
+            }
         }
     }
 
@@ -222,23 +205,6 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         self.check(active.slot, command)?;
         self.execute(active.slot, command);
         Ok(())
-    }
-
-    /// Lets the AI play every unit to the end.
-    pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
-        // With no player, clock or duel to ask, `act` comes down to these steps, which are quicker inlined.
-        let is_plain = self.world.player.is_none() && !self.world.is_clocked() && self.world.encounter.duel.is_none();
-        while let Some(unit) = self.next_turn() {
-            if is_plain {
-                let command = self.follow_list_in_turn(unit.slot, self.world.unit(unit.slot).ai);
-                self.remember(unit.slot);
-                self.roll_for(Purpose::Action, unit.slot);
-                self.finish_turn(unit, command);
-            } else {
-                self.act();
-            }
-        }
-        self.ending()
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ fn may_be_over(world: &World<'_>) -> bool {
     is_routed(Side::Player) | is_routed(Side::Enemy) | is_called | has_aims
 }
 
-#[inline(never)]
+#[cold]
 fn verdict(world: &World<'_>) -> Option<Outcome> {
     let (state, objectives) = (&world.state, &world.encounter.objectives);
     let is_dead = |&slot: &Slot| world.unit(slot).presence == Presence::Dead;

@@ -1,5 +1,7 @@
 //! The queues through which effects, events and deaths follow one another without recursion.
 
+use std::hint::cold_path;
+
 use super::Battle;
 use crate::content::Moment;
 use crate::dice::Dice;
@@ -30,6 +32,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         applies: impl Fn(&Handler) -> bool,
     ) {
         if self.world.unit(me).listens.has(moment) {
+            cold_path();
             self.enqueue(moment, me, target, dealt, &applies);
         }
     }
@@ -67,6 +70,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
+    #[inline(never)]
     fn react(&mut self, Reaction { handler: id, me, target, dealt }: Reaction) {
         let handler = &self.world.pack.handlers[id];
         let owner = if handler.is_shared { Slot::BATTLE } else { me };
@@ -82,10 +86,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         if handler.once {
             self.world.state.marks.set(owner, Mark::Spent(id), 1);
         }
-        if self.scratch.recent.len() == REMEMBERED_EVENTS {
-            self.scratch.recent.pop_front();
+        if self.scratch.recent.len() == 2 * REMEMBERED_EVENTS {
+            self.scratch.recent.drain(..REMEMBERED_EVENTS);
         }
-        self.scratch.recent.push_back(id);
+        self.scratch.recent.push(id);
         self.scratch.is_chained |= handler.on != Moment::Death;
         self.start(handler.program, me, target);
         self.tell(Event::Reacted { unit: handler.has_self().then_some(me), handler: id });
@@ -110,7 +114,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     #[inline(never)]
-    fn run_to_the_end(&mut self, buries_the_wounded: bool) {
+    pub(super) fn run_to_the_end(&mut self, buries_the_wounded: bool) {
         while self.proceed::<false>(buries_the_wounded) {}
     }
 
@@ -125,7 +129,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.check_budget();
         }
         if let Some(frame) = self.world.state.work.frames.pop() {
-            self.run::<ONE_STEP>(frame);
+            self.run_apart::<ONE_STEP>(frame);
             if ONE_STEP || !self.world.state.work.is_done() {
                 return true;
             }
@@ -138,7 +142,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.follow_up(buries_the_wounded)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn follow_up(&mut self, buries_the_wounded: bool) -> bool {
         let work = &mut self.world.state.work;
         if let Some(reaction) = work.reactions.pop_front() {
@@ -189,7 +193,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         if self.scratch.steps <= self.world.max_steps + STEPS_FOR_EACH_UNIT * units {
             return;
         }
-        state.runaway.get_or_insert_with(|| Runaway::Loop(repeated(self.scratch.recent.make_contiguous())));
+        state.runaway.get_or_insert_with(|| Runaway::Loop(repeated(&self.scratch.recent)));
         state.work.frames.clear();
         state.work.reactions.clear();
         state.work.locals.fill(0);
@@ -197,8 +201,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 }
 
 /// The events that ran more than once, in the order in which they ran from the first in the pack.
-fn repeated(events: &[HandlerId]) -> Vec<HandlerId> {
-    let mut cycle = Vec::new();
+fn repeated(recent: &[HandlerId]) -> Vec<HandlerId> {
+    let (events, mut cycle) = (&recent[recent.len().saturating_sub(REMEMBERED_EVENTS)..], Vec::new());
     for (index, event) in events.iter().enumerate() {
         if events[..index].contains(event) && !cycle.contains(event) {
             cycle.push(*event);

@@ -1,65 +1,58 @@
 //! Who acts next: rounds, and the order within one.
 
+use std::hint::cold_path;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::Battle;
 use crate::content::Moment;
 use crate::dice::{Dice, Occasion, Purpose};
 use crate::event::{Event, Watcher};
 use crate::formula::Scope;
 use crate::ids::Slot;
-use crate::state::{Outcome, UnitId};
-
-/// Turns to be sorted.
-pub(super) type Order = Vec<Turn>;
-
-/// A phase, a value, a birth number and a slot, packed so that the first to act is the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Turn(u128);
-
-impl Turn {
-    const SLOT_BITS: u32 = 28;
-
-    #[inline(always)]
-    fn new(phase: u8, value: f64, UnitId { slot, birth }: UnitId) -> Self {
-        let unit = u64::from(birth) << Self::SLOT_BITS | u64::from(slot.0);
-        Self(u128::from(phase) << 124 | u128::from(descending(value)) << 60 | u128::from(unit))
-    }
-
-    #[inline(always)]
-    fn unit(self) -> UnitId {
-        UnitId { slot: Slot(self.0 as u32 % (1 << Self::SLOT_BITS)), birth: (self.0 >> Self::SLOT_BITS) as u32 }
-    }
-}
-
-/// A key that is less for a higher value.
-#[inline]
-fn descending(value: f64) -> u64 {
-    // Adding zero makes a negative zero equal to the positive one.
-    let bits = (value + 0.0).to_bits();
-    if bits >> 63 == 0 { bits ^ u64::MAX >> 1 } else { bits }
-}
+use crate::state::{Outcome, Ranked, UnitId, World};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
-    /// Begins the next turn or, if all have acted, the next round.
+    /// Begins the next turn or, if all have acted, the next round. It returns the unit whose turn has begun, if that
+    /// is all that has happened.
     #[inline(always)]
-    pub(super) fn call_next(&mut self) {
+    pub(super) fn call_next(&mut self) -> Option<UnitId> {
         match self.world.state.waiting.pop() {
-            Some(unit) if self.world.is_present(unit) => self.begin_turn(unit),
+            Some(unit) if self.world.is_present(unit) => return self.begin_turn(unit),
             Some(_) => {}
             None if self.world.is_clocked() => self.run_clock(),
             None => self.begin_round(),
         }
+        None
+    }
+
+    /// Between turns, does the one next thing: begins a round or a turn, or lets one thing happen under the clock.
+    pub(crate) fn take_one_step(&mut self) {
+        self.call_next();
     }
 
     /// Under `phases`, lets a player choose who acts next: it moves a unit that has yet to act to the head of its
     /// own side's phase. Call it between turns. False if that unit cannot act now.
     pub fn call(&mut self, unit: UnitId) -> bool {
-        let (world, phase_of) = (&self.world, self.world.pack.rules.turn_order.phase_of);
-        let phase = |id: &UnitId| phase_of[world.unit(id.slot).side as usize];
-        let next = world.state.waiting.iter().rfind(|&&next| world.is_present(next));
-        let is_due = phase_of != [0; 3] && world.is_present(unit) && next.map(phase) == Some(phase(&unit));
-        let index =
-            world.state.waiting.iter().rposition(|&id| id == unit).filter(|_| is_due && world.state.active.is_none());
-        index.inspect(|&index| self.world.state.waiting[index..].rotate_left(1)).is_some()
+        let is_due = self.due().any(|due| due == unit);
+        let waiting = &mut self.world.state.waiting;
+        let index = waiting.iter().rposition(|&id| id == unit).filter(|_| is_due);
+        index.inspect(|&index| waiting[index..].rotate_left(1)).is_some()
+    }
+
+    /// Those that [`call`](Self::call) accepts, in the order in which they would act.
+    pub(crate) fn callable(&self) -> Vec<UnitId> {
+        Vec::from_iter(self.due().collect::<IndexSet<_, FxBuildHasher>>())
+    }
+
+    /// Between turns under `phases`, whose is each turn that is left of this phase.
+    fn due(&self) -> impl Iterator<Item = UnitId> {
+        let world = &self.world;
+        let is_open = world.pack.rules.turn_order.has_phases() && world.state.active.is_none();
+        let waiting = world.state.waiting.iter().rev().copied().filter(|&id| world.is_present(id));
+        let current = waiting.clone().next().filter(|_| is_open).map(|id| world.phase(id));
+        waiting.take_while(move |&id| Some(world.phase(id)) == current)
     }
 
     /// Between turns, begins the next round if all have acted, so that [`call`](Self::call) has units to choose from.
@@ -112,19 +105,31 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let scope = &mut Scope::new(world, &mut self.dice, Slot(0), Slot(0));
         for roster in &world.state.rosters {
             for &slot in roster {
-                let (id, phase) = (world.id(slot), rule.phase_of[world.unit(slot).side as usize]);
+                let id = world.id(slot);
                 scope.dice.begin(Occasion { purpose: Purpose::Initiative, unit: id.birth, count: world.state.round });
                 scope.speak_of(slot);
-                order.push(Turn::new(phase, rule.by.as_ref().map_or(0.0, |by| by.value(scope)), id));
+                order.push(Ranked::new(rule.by.as_ref().map_or(0.0, |by| by.value(scope)), id));
                 for (when, by) in &rule.extra_turns {
+                    cold_path();
                     if when.holds(scope) {
-                        order.push(Turn::new(phase, by.value(scope), id));
+                        order.push(Ranked::new(by.value(scope), id));
                     }
                 }
             }
         }
-        order.sort_unstable();
+        if rule.has_phases() {
+            order.sort_unstable_by_key(|&turn| (world.phase(turn.unit()), turn));
+        } else {
+            order.sort_unstable();
+        }
         self.world.state.waiting.clear();
         self.world.state.waiting.extend(order.iter().rev().map(|turn| turn.unit()));
+    }
+}
+
+impl World<'_> {
+    /// Units with a lower phase act first.
+    fn phase(&self, unit: UnitId) -> u8 {
+        self.pack.rules.turn_order.phase_of[self.unit(unit.slot).side as usize]
     }
 }

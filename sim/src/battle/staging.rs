@@ -1,4 +1,4 @@
-//! Setting up a position that no encounter starts from, as odds need.
+//! Setting up a position that no encounter starts from, as odds and chains need.
 
 use super::{Battle, Command, RunFault};
 use crate::dice::Dice;
@@ -8,14 +8,19 @@ use crate::pack::{Encounter, Map, Pack};
 use crate::paths::Paths;
 use crate::state::World;
 
-impl<'p, D: Dice> Battle<'p, D> {
+impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// An unstarted battle whose encounter and map need not be the pack's.
-    pub(crate) fn staged(pack: &'p Pack, encounter: &'p Encounter, map: &'p Map, dice: D) -> Self {
-        Self::within(World::on(map, pack, encounter), dice, (), Paths::default())
+    pub(crate) fn staged(
+        pack: &'p Pack,
+        encounter: &'p Encounter,
+        map: &'p Map,
+        dice: D,
+        watcher: W,
+        paths: Paths,
+    ) -> Self {
+        Self::within(World::on(map, pack, encounter), dice, watcher, paths)
     }
-}
 
-impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// The formula that has failed, if one has. [`advance`](Self::advance) reports it too.
     pub fn fault(&self) -> Option<Box<RunFault>> {
         self.world.failure.get().map(|failure| failure.describe(&self.world))

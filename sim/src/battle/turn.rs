@@ -1,6 +1,8 @@
 //! The course of one turn.
 
-use super::{Aim, Battle, Command, Deed, legal};
+use std::hint::cold_path;
+
+use super::{Aim, Battle, Command, Deed};
 use crate::content::Moment;
 use crate::dice::{Dice, Purpose};
 use crate::event::{Event, Watcher};
@@ -10,8 +12,9 @@ use crate::pack::{Ability, Program, Verb};
 use crate::state::{Frame, Mark, Runaway, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
+    /// Returns the unit, unless the start of its turn has set something off.
     #[inline(always)]
-    pub(super) fn begin_turn(&mut self, id: UnitId) {
+    pub(super) fn begin_turn(&mut self, id: UnitId) -> Option<UnitId> {
         self.world.state.turns += 1;
         self.world.state.active = Some(id);
         self.begin_budget();
@@ -19,8 +22,11 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let unit = self.world.unit(id.slot);
         let has_summons = unit.summons[0].get().is_some();
         if has_summons | unit.is_afflicted | unit.listens.has(Moment::TurnStart) {
+            cold_path();
             self.open_turn(id);
+            return None;
         }
+        Some(id)
     }
 
     /// All that can happen between the start of a turn and its command.
@@ -38,28 +44,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             }
         }
         let (world, state) = (&self.world, &self.world.state);
-        let skipping = state.marks.statuses(me).find(|&status| world.pack.statuses[status].skips_turn);
         if !world.is_present(id) || state.ending.is_some() || matches!(state.runaway, Some(Runaway::Loop(_))) {
             self.end_turn(id);
-        } else if let Some(status) = skipping {
+        } else if let Some(status) = world.stun(me) {
             self.tell(Event::TurnSkipped { unit: me, status });
             self.settle();
             self.end_turn(id);
-        }
-    }
-
-    pub(super) fn pay_upkeep(&mut self, me: Slot) {
-        let mut next = self.world.unit(me).summons[0].get();
-        let pack = self.world.pack;
-        while let Some(made) = next {
-            let unit = self.world.unit(made);
-            next = unit.siblings[1].get();
-            if let Some(upkeep) = unit.terms.map(|terms| &pack.summons[terms].upkeep) {
-                if legal::can_pay(&self.world, me, upkeep) { self.pay(me, upkeep) } else { self.remove(made) }
-            }
-        }
-        if !self.world.state.work.graves.is_empty() {
-            self.settle_sparing_the_wounded();
         }
     }
 
@@ -79,29 +69,41 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Carries out a legal command, and ends the turn.
+    #[inline(never)]
     pub(super) fn execute(&mut self, me: Slot, command: Command) {
-        if self.world.is_clocked() {
-            return self.execute_on_the_clock(me, command);
-        }
-        let id = self.world.id(me);
-        self.roll_for(Purpose::Action, me);
-        if let Some(duel) = &self.world.encounter.duel
-            && self.open_duel(duel, me, command)
-        {
-            return;
-        }
-        self.finish_turn(id, command);
+        self.scratch.pad.command = command;
+        self.finish_turn(self.world.id(me));
     }
 
+    /// Executes the command on the pad, where it can be read piece by piece as it was written.
     #[inline(always)]
-    pub(super) fn finish_turn(&mut self, id: UnitId, command: Command) {
-        self.walk(id.slot, command.to);
-        match command.deed {
-            Deed::Use(ability, aim) => self.use_ability::<true>(id.slot, ability, None, aim),
-            Deed::Wait => {}
-            deed => self.begin_deed(id.slot, deed),
+    pub(super) fn finish_turn(&mut self, id: UnitId) {
+        let me = id.slot;
+        if self.world.is_clocked() {
+            cold_path();
+            return self.execute_on_the_clock(me, self.scratch.pad.command);
         }
-        self.settle();
+        self.roll_for(Purpose::Action, me);
+        if let Some(duel) = &self.world.encounter.duel {
+            cold_path();
+            if self.open_duel(duel, me, self.scratch.pad.command) {
+                return;
+            }
+        }
+        self.walk(me, self.scratch.pad.command.to);
+        match self.scratch.pad.command.deed {
+            Deed::Use(ability, aim) => self.use_ability::<true>(me, ability, None, aim),
+            Deed::Wait => {}
+            deed => {
+                cold_path();
+                self.begin_deed(me, deed);
+            }
+        }
+        if self.world.state.work.is_done() {
+            self.set_local(Program::DEALT, 0.0);
+        } else {
+            self.run_to_the_end(true);
+        }
         self.end_turn(id);
     }
 
@@ -144,16 +146,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.pay(me, &ability.cost);
         match aim {
             Aim::Tile(tile) => {
+                cold_path();
                 self.world.state.work.aim = tile;
                 self.start(ability.program, me, me);
             }
             Aim::Unit(target) if ability.area != 0 => self.start_for_each_caught(ability, me, target),
-            Aim::Unit(target) if AT_ONCE && ability.program.start < ability.program.end => {
-                self.run::<false>(Frame { program: ability.program, me, target });
-                if self.world.state.work.is_done() {
-                    self.set_local(Program::DEALT, 0.0);
-                }
-            }
+            Aim::Unit(target) if AT_ONCE => self.run::<false>(Frame { program: ability.program, me, target }),
             Aim::Unit(target) => self.start(ability.program, me, target),
         }
     }
@@ -174,6 +172,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         if self.world.is_present(id) {
             let unit = self.world.unit(id.slot);
             if unit.is_afflicted | unit.listens.has(Moment::TurnEnd) | unit.terms.is_some() {
+                cold_path();
                 self.close_turn(id);
             } else {
                 self.world.unit_mut(id.slot).turns += 1;

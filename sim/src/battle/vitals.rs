@@ -1,5 +1,7 @@
 //! Changes to one unit's numbers and position.
 
+use std::hint::cold_path;
+
 use super::Battle;
 use crate::content::{Moment, Side};
 use crate::dice::Dice;
@@ -8,31 +10,30 @@ use crate::grid::Pos;
 use crate::ids::{Slot, StatId};
 use crate::limits::WHOLE_NUMBER;
 use crate::pack::{Cost, Place};
-use crate::state::Mark;
+use crate::state::{Mark, Presence};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Returns the hp really lost.
     #[inline(always)]
     pub(super) fn damage(&mut self, unit: Slot, source: Option<Slot>, amount: i64) -> i64 {
-        if !self.world.is_on_board(unit) {
+        let (attacker, victim) = (self.world.id(source.unwrap_or(unit)), self.world.unit(unit));
+        if victim.presence != Presence::OnBoard {
+            cold_path();
             return 0;
         }
+        let listens = victim.listens.has(Moment::Damaged) | victim.listens.has(Moment::HpBelow);
         let hp = self.world.stat_mut(unit, StatId::HP);
-        let (before, amount) = (*hp, amount.min(*hp));
+        let (is_fatal, amount) = (amount >= *hp, amount.min(*hp));
         *hp -= amount;
+        if amount > 0 {
+            self.world.unit_mut(unit).attacker = attacker;
+        }
         self.tell(Event::Damaged { unit, source, amount });
-        if amount == 0 {
-            return 0;
-        }
-        let source = source.unwrap_or(unit);
-        self.world.unit_mut(unit).attacker = self.world.id(source);
-        if amount == before {
+        if amount > 0 && is_fatal {
             self.world.state.work.wounded.push(unit);
-            return amount;
-        }
-        let listens = self.world.unit(unit).listens;
-        if listens.has(Moment::Damaged) | listens.has(Moment::HpBelow) {
-            self.raise_damage(unit, source, amount);
+        } else if amount > 0 && listens {
+            cold_path();
+            self.raise_damage(unit, attacker.slot, amount);
         }
         amount
     }
@@ -82,10 +83,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn relocate(&mut self, unit: Slot, to: Pos, forced: bool) {
         let mover = self.world.unit_mut(unit);
         let (from, camp) = (std::mem::replace(&mut mover.at, to), mover.side.camp());
-        self.world.board.lift(from, camp);
-        self.world.board.put(to, unit, camp);
+        self.world.board.shift(from, to, unit, camp);
         self.tell(Event::Moved { unit, from, to, forced });
         if self.world.map.is_watched {
+            cold_path();
             self.enter_regions(unit, Some(from));
         }
     }

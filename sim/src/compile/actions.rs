@@ -107,6 +107,8 @@ impl<'c> Compiler<'c> {
         let prefer = self.optional_formula(&action.prefer, &path, "prefer", choosing);
         let judges = || only.iter().chain(&prefer).map(|formula| &formula.expr);
         let reads = |given| judges().any(|expr| expr.any(&mut |part| *part == Expr::Given(given)));
+        let (reads_caught, reads_spent) = (reads(Given::Caught), reads(Given::Spent));
+        let can_fail = judges().any(Expr::can_fail);
         Action {
             verb: verb.unwrap_or(Verb::EndTurn),
             when: self.optional_formula(&action.when, &path, "when", Context::ME),
@@ -114,13 +116,10 @@ impl<'c> Compiler<'c> {
             from: self.optional_formula(&action.from, &path, "from", Context { has_tile: true, ..Context::PAIR }),
             weight: self.optional_formula(&action.weight, &path, "weight", Context::ME),
             detour: action.detour.map(|detour| self.number(detour, 0..=i64::MAX, || path.key("detour")) as u64),
-            reads_caught: reads(Given::Caught),
-            reads_spent: reads(Given::Spent),
-            can_fail: judges().any(Expr::can_fail),
-            is_plain: action.points.is_none()
-                && action.from.is_none()
-                && !reads(Given::Spent)
-                && !judges().any(|expr| expr.can_fail() || expr.rolls_dice()),
+            reads_caught,
+            reads_spent,
+            can_fail,
+            needs_groundwork: reads_caught || reads_spent || can_fail,
             only,
             prefer,
             path,

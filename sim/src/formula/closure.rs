@@ -1,95 +1,33 @@
-//! Turns an [`Expr`] into closures. Constants and stats are fused into the closure that uses them, which saves
-//! most of the indirect calls.
+//! Turns an [`Expr`] into closures. Each fuses its simple operands, which saves most of the indirect calls.
 
 use std::sync::Arc;
 
 use super::expr::{Binary, Expr, Field, Global, Subject, Unary};
+use super::operand::{Call, Linear, Multiple, Operand, Roll, Underfoot};
 use super::{Scope, whole};
 use crate::battle::Mishap;
-use crate::ids::Id;
+use crate::dice::Dice;
+use crate::ids::SiteId;
 
-type Call = Box<dyn Fn(&mut Scope<'_>) -> f64 + Send + Sync>;
-
-pub(super) enum Code {
-    Constant(Constant),
-    Stat(Stat),
+/// The operands that every closure fuses.
+enum Code {
+    Constant(f64),
+    Stat(Linear<[Multiple; 1]>),
     Call(Call),
 }
 
 /// The operands of sums, which are common enough to be worth fusing in more ways.
 enum Term {
     Code(Code),
-    Difference(Difference),
+    TwoStats(Linear<[Multiple; 2]>),
+    ThreeStats(Linear<[Multiple; 3]>),
     Roll(Roll),
     Underfoot(Underfoot),
 }
 
-/// The sum of two stats, either of which may be negated.
-struct Difference(Stat, Stat);
-
-/// `rand` between constants.
-struct Roll(i64, i64);
-
-/// A terrain value under the target.
-struct Underfoot {
-    values: Arc<[f64]>,
-    movements: usize,
-}
-
-pub(super) struct Constant(f64);
-
-/// A multiple of a stat of `self` (row 0) or `target` (row 1).
-pub(super) struct Stat {
-    row: usize,
-    column: usize,
-    factor: f64,
-}
-
-trait Operand: Send + Sync + 'static {
-    fn value(&self, scope: &mut Scope<'_>) -> f64;
-}
-
-impl Operand for Constant {
-    #[inline(always)]
-    fn value(&self, _: &mut Scope<'_>) -> f64 {
-        self.0
-    }
-}
-
-impl Operand for Stat {
-    #[inline(always)]
-    fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        scope.stat(self.row, self.column) * self.factor
-    }
-}
-
-impl Operand for Difference {
-    #[inline(always)]
-    fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        self.0.value(scope) + self.1.value(scope)
-    }
-}
-
-impl Operand for Roll {
-    #[inline(always)]
-    fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        scope.dice.rand(self.0, self.1) as f64
-    }
-}
-
-impl Operand for Underfoot {
-    #[inline(always)]
-    fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        self.values[scope.footing(Subject::Target, self.movements)]
-    }
-}
-
-impl Operand for Call {
-    #[inline(always)]
-    fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        self(scope)
-    }
-}
+/// A floor and a ceiling, as in `max(1, ...)` and `clamp`. The floor wins.
+#[derive(Clone, Copy, PartialEq)]
+struct Bounds(f64, f64);
 
 /// Expands `$body` once for each kind of operand that the names can hold.
 macro_rules! fused {
@@ -109,7 +47,8 @@ macro_rules! fused_terms {
     ([$first:ident $($rest:ident)*] $body:expr) => {
         match $first {
             Term::Code($first) => fused!([$first] fused_terms!([$($rest)*] $body)),
-            Term::Difference($first) => fused_terms!([$($rest)*] $body),
+            Term::TwoStats($first) => fused_terms!([$($rest)*] $body),
+            Term::ThreeStats($first) => fused_terms!([$($rest)*] $body),
             Term::Roll($first) => fused_terms!([$($rest)*] $body),
             Term::Underfoot($first) => fused_terms!([$($rest)*] $body),
         }
@@ -118,12 +57,13 @@ macro_rules! fused_terms {
 
 /// Expands `$body` once for each operator, with `$op` a constant.
 macro_rules! specialised {
-    ($value:expr, $op:ident: $kind:ident [$($variant:ident)+] $body:expr) => {
+    ($value:expr, $op:ident: $kind:ident [$($variant:ident)+] $body:expr $(, else $otherwise:expr)?) => {
         match $value {
             $($kind::$variant => {
                 const $op: $kind = $kind::$variant;
                 $body
             })+
+            $(_ => $otherwise,)?
         }
     };
 }
@@ -132,24 +72,30 @@ fn call(closure: impl Fn(&mut Scope<'_>) -> f64 + Send + Sync + 'static) -> Code
     Code::Call(Box::new(closure))
 }
 
+pub(super) fn compile(expr: &Expr) -> Call {
+    match Code::new(expr, None) {
+        Code::Constant(constant) => Box::new(move |scope| constant.value(scope)),
+        Code::Stat(stat) => Box::new(move |scope| stat.value(scope)),
+        Code::Call(call) => call,
+    }
+}
+
 impl Code {
     #[inline(always)]
-    pub(super) fn value(&self, scope: &mut Scope<'_>) -> f64 {
+    fn value(&self, scope: &mut Scope<'_>) -> f64 {
         let code = self;
         fused!([code] code.value(scope))
     }
 
-    pub(super) fn new(expr: &Expr) -> Self {
-        let term = Term::new(expr);
-        match term {
-            Term::Code(code) => code,
-            _ => fused_terms!([term] call(move |scope| term.value(scope))),
-        }
+    /// `site` is the innermost formula around `expr` that can be blamed for a failure.
+    fn new(expr: &Expr, site: Option<SiteId>) -> Self {
+        Term::new(expr, site).bounded(Bounds::NONE)
     }
 
-    fn unfused(expr: &Expr) -> Self {
+    fn unfused(expr: &Expr, site: Option<SiteId>) -> Self {
+        let code = |part: &Expr| Self::new(part, site);
         match expr {
-            &Expr::Number(number) => Self::Constant(Constant(number)),
+            &Expr::Number(number) => Self::Constant(number),
             &Expr::Field(subject, ref field) => Self::field(subject, field.clone()),
             Expr::Global(Global::State) => call(|scope| scope.global(Global::State)),
             Expr::Global(Global::Round) => call(|scope| scope.global(Global::Round)),
@@ -160,8 +106,9 @@ impl Code {
             &Expr::Distance(a, b) => call(move |scope| scope.distance(a, b)),
             &Expr::Sees(a, b) => call(move |scope| f64::from(scope.sees(a, b))),
             &Expr::Look(look, a, b) => call(move |scope| scope.look(look, a, b)),
-            Expr::Unary(op, a) => Self::unary(*op, Self::new(a)),
-            Expr::Binary(op, parts) => Self::binary(*op, parts, expr.magnitude().is_finite()),
+            Expr::Unary(op, a) => Self::unary(*op, code(a)),
+            Expr::Binary(op, parts) if expr.magnitude().is_finite() => Self::binary(*op, parts.each_ref().map(code)),
+            Expr::Binary(op, parts) => Self::checked_binary(*op, parts.each_ref().map(code), site),
             Expr::If(parts)
                 if let [Expr::Chance(ref percent), Expr::Number(yes), Expr::Number(no)] = **parts
                     && let Some(percent) = percent.constant() =>
@@ -169,23 +116,26 @@ impl Code {
                 call(move |scope| std::hint::select_unpredictable(scope.dice.chance(percent), yes, no))
             }
             Expr::If(parts) => {
-                let [test, yes, no] = parts.each_ref().map(Self::new);
+                let [test, yes, no] = parts.each_ref().map(code);
                 fused!([test yes no] call(move |s| if test.value(s) != 0.0 { yes.value(s) } else { no.value(s) }))
             }
-            Expr::Rand(ends) => Self::rand(ends),
+            Expr::Rand(ends) => Self::rand(ends.each_ref().map(code), site),
             Expr::Chance(percent) => {
-                let percent = Self::new(percent);
+                let percent = code(percent);
                 fused!([percent] call(move |scope| {
                     let percent = percent.value(scope);
                     f64::from(scope.dice.chance(percent))
                 }))
             }
             &Expr::Aggregate(how, group, viewer, ref value) => {
-                let value = Self::new(value);
-                call(move |scope| scope.aggregate(how, group, viewer, |scope| value.value(scope)))
+                let value = code(value);
+                call(move |scope| match scope.aggregate(how, group, viewer, |scope| value.value(scope)) {
+                    result if result.is_finite() => result,
+                    _ => scope.fail(Mishap::Overflow, site),
+                })
             }
             Expr::Lookup(key, cases) => {
-                let (key, cases) = (Self::new(key), Vec::from_iter(cases.iter().map(|c| (c.0, Self::new(&c.1)))));
+                let (key, cases) = (code(key), Vec::from_iter(cases.iter().map(|case| (case.0, code(&case.1)))));
                 fused!([key] call(move |scope| {
                     let word = key.value(scope) as i64;
                     // A trait's words are numbered in a row, so a table that lacks none needs no search.
@@ -195,21 +145,15 @@ impl Code {
                     case.or_else(search).map_or(0.0, |case| case.1.value(scope))
                 }))
             }
-            &Expr::Site(site, ref inner) => {
-                let inner = Self::new(inner);
-                call(move |scope| scope.blaming(site, |scope| inner.value(scope)))
-            }
+            &Expr::Site(site, ref inner) => Self::new(inner, Some(site)),
         }
     }
 
     fn field(subject: Subject, field: Field) -> Self {
-        let stat = |row, column: usize| Self::Stat(Stat { row, column, factor: 1.0 });
-        match (subject, field) {
-            (Subject::Me, Field::Stat(column)) => stat(0, column.index()),
-            (Subject::Target, Field::Stat(column)) => stat(1, column.index()),
-            (Subject::Me, field) => Self::field_of(|| Subject::Me, field),
-            (Subject::Target, field) => Self::field_of(|| Subject::Target, field),
-            (subject, field) => Self::any_field(subject, field),
+        match subject {
+            Subject::Me => Self::field_of(|| Subject::Me, field),
+            Subject::Target => Self::field_of(|| Subject::Target, field),
+            subject => Self::any_field(subject, field),
         }
     }
 
@@ -230,65 +174,96 @@ impl Code {
     }
 
     fn unary(op: Unary, a: Self) -> Self {
-        match a {
-            Self::Stat(stat) if op == Unary::Negate => Self::Stat(Stat { factor: -stat.factor, ..stat }),
-            a => specialised!(op, OP: Unary [Negate Not Truth Abs Floor Ceil]
-                fused!([a] call(move |scope| OP.apply(a.value(scope))))),
-        }
+        specialised!(op, OP: Unary [Negate Not Truth Abs Floor Ceil]
+            fused!([a] call(move |scope| OP.apply(a.value(scope)))))
     }
 
-    fn binary(op: Binary, parts: &[Expr; 2], always_finite: bool) -> Self {
-        match (op, parts.each_ref().map(Self::new)) {
-            (_, [a, b]) if !always_finite => call(move |scope| {
-                let (a, b) = (a.value(scope), b.value(scope));
-                match op.apply(a, b) {
-                    value if value.is_finite() => value,
-                    _ if b == 0.0 => scope.fail(Mishap::DivisionByZero),
-                    _ => scope.fail(Mishap::Overflow),
-                }
-            }),
-            (Binary::Multiply, [Self::Stat(stat), Self::Constant(by)] | [Self::Constant(by), Self::Stat(stat)])
-                if stat.factor.abs() == 1.0 =>
-            {
-                Self::Stat(Stat { factor: stat.factor * by.0, ..stat })
+    /// For an operation that might divide by zero or overflow.
+    fn checked_binary(op: Binary, [a, b]: [Self; 2], site: Option<SiteId>) -> Self {
+        specialised!(op, OP: Binary [Add Subtract Multiply Divide FloorDivide] fused!([a b] call(move |scope| {
+            let (a, b) = (a.value(scope), b.value(scope));
+            match OP.apply(a, b) {
+                value if value.is_finite() => value,
+                _ => scope.fail(if b == 0.0 { Mishap::DivisionByZero } else { Mishap::Overflow }, site),
             }
-            (_, [a, b]) => specialised!(op, OP: Binary [
-                Add Subtract Multiply Divide FloorDivide Min Max Less LessOrEqual Greater GreaterOrEqual Equal NotEqual
-            ] fused!([a b] call(move |scope| OP.apply(a.value(scope), b.value(scope))))),
-        }
+        })), else Self::binary(op, [a, b]))
     }
 
-    fn rand(ends: &[Expr; 2]) -> Self {
-        let [low, high] = ends.each_ref().map(Self::new);
+    fn binary(op: Binary, [a, b]: [Self; 2]) -> Self {
+        specialised!(op, OP: Binary [
+            Add Subtract Multiply Divide FloorDivide Min Max Less LessOrEqual Greater GreaterOrEqual Equal NotEqual
+        ] fused!([a b] call(move |scope| OP.apply(a.value(scope), b.value(scope)))))
+    }
+
+    fn rand([low, high]: [Self; 2], site: Option<SiteId>) -> Self {
         call(move |scope| match (whole(low.value(scope)), whole(high.value(scope))) {
             (low, high) if low <= high => scope.dice.rand(low, high) as f64,
-            (low, high) => scope.fail(Mishap::BackwardRange { low, high }),
+            (low, high) => scope.fail(Mishap::BackwardRange { low, high }, site),
         })
     }
 }
 
 impl Term {
-    fn new(expr: &Expr) -> Self {
-        match *expr {
-            Expr::Rand(ref ends)
-                if let [Expr::Number(low), Expr::Number(high)] = **ends
-                    && low <= high =>
+    fn new(expr: &Expr, site: Option<SiteId>) -> Self {
+        if let Some(leaf) = Self::leaf(expr) {
+            return leaf;
+        }
+        let (bounds, inner) = Bounds::around(expr);
+        Self::Code(match inner {
+            Expr::Binary(op @ (Binary::Add | Binary::Subtract), parts)
+                if inner.magnitude().is_finite() && Self::leaf(inner).is_none() =>
             {
-                Self::Roll(Roll(whole(low), whole(high)))
+                let sign = if *op == Binary::Add { 1.0 } else { -1.0 };
+                let [a, b] = parts.each_ref().map(|part| Self::new(part, site));
+                fused_terms!([a b] call(move |scope| bounds.apply(a.value(scope) + sign * b.value(scope))))
+            }
+            _ if bounds != Bounds::NONE => Self::new(inner, site).bounded(bounds),
+            _ => Code::unfused(expr, site),
+        })
+    }
+
+    fn leaf(expr: &Expr) -> Option<Self> {
+        match *expr {
+            Expr::Rand(ref ends) => {
+                let (low, high) = (ends[0].constant()?, ends[1].constant()?);
+                (low <= high).then(|| Self::Roll(Roll(whole(low), whole(high))))
             }
             Expr::Field(Subject::Target, Field::Terrain { ref values, movements }) => {
-                Self::Underfoot(Underfoot { values: Arc::clone(values), movements })
+                Some(Self::Underfoot(Underfoot { values: Arc::clone(values), movements }))
             }
-            Expr::Binary(op @ (Binary::Add | Binary::Subtract), ref parts) if expr.magnitude().is_finite() => {
-                let sign = if op == Binary::Add { 1.0 } else { -1.0 };
-                match parts.each_ref().map(Self::new) {
-                    [Self::Code(Code::Stat(a)), Self::Code(Code::Stat(b))] => {
-                        Self::Difference(Difference(a, Stat { factor: sign * b.factor, ..b }))
-                    }
-                    [a, b] => Self::Code(fused_terms!([a b] call(move |scope| a.value(scope) + sign * b.value(scope)))),
-                }
+            _ => {
+                let linear = Linear::of(expr)?;
+                let several = || linear.with().map(Self::TwoStats).or(linear.with().map(Self::ThreeStats));
+                linear.with().map(|stat| Self::Code(Code::Stat(stat))).or_else(several)
             }
-            _ => Self::Code(Code::unfused(expr)),
         }
+    }
+
+    fn bounded(self, bounds: Bounds) -> Code {
+        match self {
+            Self::Code(code) if bounds == Bounds::NONE => code,
+            term if bounds == Bounds::NONE => fused_terms!([term] call(move |scope| term.value(scope))),
+            term => fused_terms!([term] call(move |scope| bounds.apply(term.value(scope)))),
+        }
+    }
+}
+
+impl Bounds {
+    const NONE: Self = Self(f64::NEG_INFINITY, f64::INFINITY);
+
+    /// The constant bounds that an expression puts on a part of it, with that part.
+    fn around(expr: &Expr) -> (Self, &Expr) {
+        fn peel(wanted: Binary, expr: &Expr) -> Option<(f64, &Expr)> {
+            let Expr::Binary(op, parts) = expr else { return None };
+            Expr::beside_constant(parts).filter(|_| *op == wanted)
+        }
+        let (floor, expr) = peel(Binary::Max, expr).unwrap_or((Self::NONE.0, expr));
+        let (ceiling, expr) = peel(Binary::Min, expr).unwrap_or((Self::NONE.1, expr));
+        (Self(floor, ceiling), expr)
+    }
+
+    #[inline(always)]
+    fn apply(self, value: f64) -> f64 {
+        Binary::Max.apply(Binary::Min.apply(value, self.1), self.0)
     }
 }

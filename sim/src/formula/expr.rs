@@ -209,6 +209,11 @@ impl Expr {
         if let Self::Number(number) = *self { Some(number) } else { None }
     }
 
+    /// Of two operands, the one that is a constant, and the other.
+    pub(super) fn beside_constant([a, b]: &[Self; 2]) -> Option<(f64, &Self)> {
+        a.constant().map(|number| (number, b)).or(b.constant().map(|number| (number, a)))
+    }
+
     pub fn unary(op: Unary, a: Self) -> Self {
         match a {
             Self::Number(a) => Self::Number(op.apply(a)),

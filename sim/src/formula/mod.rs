@@ -2,6 +2,7 @@
 
 mod closure;
 mod expr;
+mod operand;
 mod realtime;
 mod scope;
 pub mod syntax;
@@ -18,17 +19,17 @@ use crate::limits::WHOLE_NUMBER;
 pub struct Formula {
     /// What it says, for analysis.
     pub expr: Expr,
-    code: closure::Code,
+    call: operand::Call,
 }
 
 impl Formula {
     pub(crate) fn new(expr: Expr) -> Self {
-        Self { code: closure::Code::new(&expr), expr }
+        Self { call: closure::compile(&expr), expr }
     }
 
     #[inline]
     pub(crate) fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        self.code.value(scope)
+        (self.call)(scope)
     }
 
     #[inline]
@@ -65,5 +66,12 @@ pub fn whole(value: f64) -> i64 {
 /// `f64::floor`, which on baseline x86-64 would be a call into the C library.
 #[inline]
 fn floor(value: f64) -> f64 {
-    if value.abs() < WHOLE_NUMBER as f64 { whole(value) as f64 } else { value }
+    // A sum of this size has no bits left for a fraction, so it rounds the value to the nearest whole number.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    if value.abs() >= (1u64 << 51) as f64 {
+        std::hint::cold_path();
+        return value.floor();
+    }
+    let nearest = value + ROUNDER - ROUNDER;
+    nearest - f64::from(nearest > value)
 }

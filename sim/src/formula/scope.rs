@@ -2,8 +2,8 @@
 
 use super::Look;
 use super::expr::{Aggregate, Field, Given, Global, Group, Subject};
-use crate::battle::{Failure, Mishap};
-use crate::dice::Dice;
+use crate::battle::Mishap;
+use crate::dice::{AnyDice, Dice};
 use crate::grid::Pos;
 use crate::ids::{Id, SiteId, Slot};
 use crate::state::{Mark, Presence, World};
@@ -11,10 +11,26 @@ use crate::state::{Mark, Presence, World};
 /// The distance to a unit that is not there: farther than any two tiles are apart.
 pub(crate) const OUT_OF_REACH: f64 = 1e6;
 
+/// Whose stats a formula reads.
+#[derive(Clone, Copy)]
+pub(super) enum Row {
+    Me,
+    Target,
+}
+
+impl Row {
+    pub fn of(subject: Subject) -> Option<Self> {
+        match subject {
+            Subject::Me => Some(Self::Me),
+            Subject::Target => Some(Self::Target),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) struct Scope<'a> {
     pub world: &'a World<'a>,
-    pub dice: &'a mut dyn Dice,
-    stats: &'a [i64],
+    pub dice: AnyDice<'a>,
     /// Where the stats of `self` and of `target` start.
     rows: [usize; 2],
     me: Slot,
@@ -27,9 +43,9 @@ pub(crate) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     #[inline]
-    pub fn new(world: &'a World<'a>, dice: &'a mut dyn Dice, me: Slot, target: Slot) -> Self {
-        let (stats, rows) = (world.state.stats.as_slice(), [world.row(me), world.row(target)]);
-        Self { world, dice, stats, rows, me, target, other: me, tile: Pos::default(), given: [0.0; 2] }
+    pub fn new(world: &'a World<'a>, dice: &'a mut impl Dice, me: Slot, target: Slot) -> Self {
+        let rows = [world.row(me), world.row(target)];
+        Self { world, dice: dice.lend(), rows, me, target, other: Slot(0), tile: Pos::default(), given: [0.0; 2] }
     }
 
     /// Changes `self`, for a formula that has no target.
@@ -54,8 +70,8 @@ impl<'a> Scope<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn stat(&self, row: usize, column: usize) -> f64 {
-        self.stats[self.rows[row & 1] + column] as f64
+    pub(super) fn stat(&self, row: Row, column: usize) -> i64 {
+        self.world.state.stats[self.rows[row as usize] + column]
     }
 
     #[inline]
@@ -63,7 +79,7 @@ impl<'a> Scope<'a> {
         f64::from_bits(self.world.state.work.locals[local])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn global(&self, global: Global) -> f64 {
         match global {
             Global::Round => self.world.state.round.into(),
@@ -163,7 +179,6 @@ impl<'a> Scope<'a> {
             }));
         });
         match result {
-            Some(result) if !result.is_finite() => self.fail(Mishap::Overflow),
             None if how == Aggregate::Nearest => OUT_OF_REACH,
             result => result.unwrap_or(0.0),
         }
@@ -171,19 +186,8 @@ impl<'a> Scope<'a> {
 
     /// Notes that the formula has failed. The turn runs on with a harmless value, and the battle then stops.
     #[cold]
-    pub(super) fn fail(&self, mishap: Mishap) -> f64 {
-        self.world.fail(mishap, self.me);
+    pub(super) fn fail(&self, mishap: Mishap, site: Option<SiteId>) -> f64 {
+        self.world.fail(mishap, site, self.me);
         0.0
-    }
-
-    /// Works a value out, and names `site` if it is the innermost formula around the first failure.
-    #[inline]
-    pub(super) fn blaming(&mut self, site: SiteId, value: impl FnOnce(&mut Self) -> f64) -> f64 {
-        let was_sound = self.world.failure.get().is_none();
-        let value = value(self);
-        if was_sound && let Some(failure) = self.world.failure.get() {
-            self.world.failure.set(Some(Failure { site: failure.site.or(Some(site)), ..failure }));
-        }
-        value
     }
 }

@@ -1,14 +1,18 @@
 //! Geometry. Nothing else in the engine knows the shape of a tile.
 
 mod bearing;
+mod line;
+mod polygon;
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::hint::cold_path;
 
 use serde::{Deserialize, Serialize};
+use wide::i16x8;
 
 pub use bearing::Bearing;
+pub use polygon::Polygon;
 
 use crate::content::GridKind;
 
@@ -130,14 +134,34 @@ impl Grid {
     #[inline]
     pub fn distance(self, a: Pos, b: Pos) -> i32 {
         let (dx, dy) = (i32::from(a.x) - i32::from(b.x), i32::from(a.y) - i32::from(b.y));
-        if self.kind == GridKind::FourWay { dx.abs() + dy.abs() } else { self.diagonal_distance(a, b) }
+        if self.kind == GridKind::FourWay {
+            return dx.abs() + dy.abs();
+        }
+        cold_path();
+        self.diagonal_distance(a, b)
     }
 
-    #[inline(never)]
+    #[inline]
     fn diagonal_distance(self, a: Pos, b: Pos) -> i32 {
         let ((aq, ar), (bq, br)) = (self.axial(a), self.axial(b));
         let third_axis = if self.kind == GridKind::EightWay { 0 } else { aq - bq + ar - br };
         (aq - bq).abs().max((ar - br).abs()).max(third_axis.abs())
+    }
+
+    /// The distance from `a` to each of eight tiles of the map.
+    #[inline(always)]
+    pub(crate) fn distances(self, a: Pos, xs: i16x8, ys: i16x8) -> i16x8 {
+        let (dx, dy) = (xs - i16x8::splat(a.x), ys - i16x8::splat(a.y));
+        if self.kind == GridKind::FourWay {
+            return dx.abs() + dy.abs();
+        }
+        cold_path();
+        let (dq, dr) = match self.kind {
+            GridKind::FourWay | GridKind::EightWay => return dx.abs().max(dy.abs()),
+            GridKind::Hex => (dx, dy - (xs >> 1) + i16x8::splat(a.x >> 1)),
+            GridKind::HexRows => (dx - (ys >> 1) + i16x8::splat(a.y >> 1), dy),
+        };
+        dq.abs().max(dr.abs()).max((dq + dr).abs())
     }
 
     /// Coordinates in which every step in one direction is the same offset.
@@ -148,14 +172,6 @@ impl Grid {
             GridKind::FourWay | GridKind::EightWay => (x, y),
             GridKind::Hex => (x, y - (x >> 1)),
             GridKind::HexRows => (x - (y >> 1), y),
-        }
-    }
-
-    fn tile_at_axial(self, q: i32, r: i32) -> Pos {
-        match self.kind {
-            GridKind::FourWay | GridKind::EightWay => Pos::new(q, r),
-            GridKind::Hex => Pos::new(q, r + (q >> 1)),
-            GridKind::HexRows => Pos::new(q + (r >> 1), r),
         }
     }
 
@@ -215,113 +231,5 @@ impl Grid {
     /// The tiles of the map up to `radius` from `centre`: the nearest first, then in reading order.
     pub fn outward(self, centre: Pos, radius: i32) -> impl Iterator<Item = Pos> {
         (0..=radius.min(self.diameter())).flat_map(move |at| self.ring(centre, Range { low: at, high: at }))
-    }
-
-    /// Whether no tile between `a` and `b` is opaque. A line that runs along an edge may take either side of it,
-    /// which makes sight symmetric.
-    pub fn sees(self, a: Pos, b: Pos, opaque: impl Fn(Pos) -> bool) -> bool {
-        let (a, b) = (a.min(b), a.max(b));
-        [-1, 1].into_iter().any(|lean| self.line(a, b, lean, 1..=self.steps(a, b) - 1).all(|pos| !opaque(pos)))
-    }
-
-    /// The tiles that lie beyond `through` on the line from `from`, to past the edge of the map.
-    pub fn beyond(self, from: Pos, through: Pos) -> impl Iterator<Item = Pos> {
-        let mut at = through;
-        let steps = self.steps(from, through);
-        self.line(from, through, 1, steps + 1..=steps + self.diameter()).flat_map(move |next| {
-            // A four-way grid has no diagonal step, so a slanted line turns a corner.
-            let corner = (self.distance(at, next) > 1).then_some(Pos { x: next.x, y: at.y });
-            at = next;
-            corner.into_iter().chain([next])
-        })
-    }
-
-    /// The place, perhaps off the map, that lies opposite `pos` as seen from `centre`.
-    pub fn mirror(self, pos: Pos, centre: Pos) -> Pos {
-        let ((q, r), (centre_q, centre_r)) = (self.axial(pos), self.axial(centre));
-        self.tile_at_axial(2 * centre_q - q, 2 * centre_r - r)
-    }
-
-    fn steps(self, a: Pos, b: Pos) -> i32 {
-        let kind = if self.kind == GridKind::FourWay { GridKind::EightWay } else { self.kind };
-        Self { kind, ..self }.distance(a, b)
-    }
-
-    /// The tiles at these steps along a straight line, in whole-number arithmetic. `lean` breaks ties.
-    fn line(self, a: Pos, b: Pos, lean: i64, steps: RangeInclusive<i32>) -> impl Iterator<Item = Pos> {
-        let ((aq, ar), (bq, br)) = (self.axial(a), self.axial(b));
-        let unit = i64::from(self.steps(a, b).max(1)) * 16;
-        steps.map(move |step| {
-            let along = |delta: i32| i64::from(delta) * i64::from(step) * 16;
-            let (q, r) = (along(bq - aq) + lean, along(br - ar) + 2 * lean);
-            let exact = [q, r, -q - r];
-            let [mut q, mut r, s] = exact.map(|value| (value + unit / 2).div_euclid(unit));
-            if matches!(self.kind, GridKind::Hex | GridKind::HexRows) {
-                let [dq, dr, ds] = [exact[0] - q * unit, exact[1] - r * unit, exact[2] - s * unit].map(i64::abs);
-                if dq > dr && dq > ds {
-                    q = -r - s;
-                } else if dr > ds {
-                    r = -q - s;
-                }
-            }
-            self.tile_at_axial(aq + q as i32, ar + r as i32)
-        })
-    }
-}
-
-/// A polygon of tiles, edges included.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Polygon {
-    pub corners: Vec<Pos>,
-    #[serde(skip)]
-    bounds: (Pos, Pos),
-}
-
-impl Polygon {
-    pub fn new(corners: Vec<Pos>) -> Self {
-        let bound = |pick: fn(i16, i16) -> i16| {
-            corners.iter().copied().reduce(|a, b| Pos { x: pick(a.x, b.x), y: pick(a.y, b.y) }).unwrap_or_default()
-        };
-        Self { bounds: (bound(i16::min), bound(i16::max)), corners }
-    }
-
-    pub fn rectangle(from: Pos, to: Pos) -> Self {
-        Self::new(vec![from, Pos { x: to.x, y: from.y }, to, Pos { x: from.x, y: to.y }])
-    }
-
-    pub fn contains(&self, pos: Pos) -> bool {
-        let (from, to) = self.bounds;
-        if !(from.x..=to.x).contains(&pos.x) || !(from.y..=to.y).contains(&pos.y) {
-            return false;
-        }
-        let relative = |corner: &Pos| (i64::from(corner.x) - i64::from(pos.x), i64::from(corner.y) - i64::from(pos.y));
-        let mut inside = false;
-        for (a, b) in self.corners.iter().zip(self.corners.iter().cycle().skip(1)) {
-            let ((ax, ay), (bx, by)) = (relative(a), relative(b));
-            let turn = ax * by - ay * bx;
-            if turn == 0 && ax * bx + ay * by <= 0 {
-                return true;
-            }
-            inside ^= (ay > 0) != (by > 0) && (turn > 0) == (by > ay);
-        }
-        inside
-    }
-
-    /// How many tests of a tile against a side [`Self::tiles`] makes.
-    pub fn work(&self, grid: Grid) -> usize {
-        let (columns, rows) = self.extent(grid);
-        (columns.count() * rows.count()).saturating_mul(self.corners.len())
-    }
-
-    /// The columns and rows of `grid` that it spans.
-    fn extent(&self, grid: Grid) -> (RangeInclusive<i32>, RangeInclusive<i32>) {
-        let ((left, top), (right, bottom)) = (self.bounds.0.xy(), self.bounds.1.xy());
-        (left.max(0)..=right.min(grid.width - 1), top.max(0)..=bottom.min(grid.height - 1))
-    }
-
-    /// Its tiles on `grid`, in reading order.
-    pub fn tiles(&self, grid: Grid) -> impl Iterator<Item = Pos> {
-        let (columns, rows) = self.extent(grid);
-        rows.flat_map(move |y| columns.clone().map(move |x| Pos::new(x, y))).filter(|&pos| self.contains(pos))
     }
 }

@@ -7,6 +7,7 @@ use crate::grid::{Grid, Pos};
 use crate::ids::{AbilityId, EncounterId, Id, RoleId, Slot, StatusId, TerrainId};
 use crate::limits::MAP_SIDE;
 use crate::pack::{Encounter, Map, Objectives, Pack, Placement};
+use crate::paths::Paths;
 use crate::state::UnitId;
 
 /// The open tiles on every side of the two, to be pushed to or summoned on.
@@ -61,7 +62,7 @@ impl Duel {
             }
             battle.check(units[0].slot, command)
         };
-        let mut battle = Battle::staged(pack, &encounter, &map, Rolls::default());
+        let mut battle = Battle::staged(pack, &encounter, &map, Rolls::default(), (), Paths::default());
         Exchange { open: &open, command, units }.odds(&mut battle, effort)
     }
 

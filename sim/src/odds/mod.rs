@@ -16,6 +16,7 @@ use self::tally::Tally;
 use crate::battle::{Aim, Battle, Command, Deed, Refusal, RunFault};
 use crate::dice::SeededDice;
 use crate::ids::Slot;
+use crate::paths::Paths;
 use crate::state::{State, UnitId, World};
 
 /// How hard to try. Work is counted in steps and copied words, so the answer is the same on every machine.
@@ -57,8 +58,14 @@ impl Odds {
     /// The odds if `unit` carried out `command` in a live battle, with everyone else in place. The defender is the
     /// unit aimed at, or else `unit` itself. The battle's own dice play no part, so nothing is given away.
     pub fn of(world: &World<'_>, unit: Slot, command: Command, effort: Effort) -> Result<Self, OddsError> {
-        let mut battle =
-            Battle::staged(world.pack, world.encounter, &world.pack.maps[world.encounter.map], Rolls::default());
+        let mut battle = Battle::staged(
+            world.pack,
+            world.encounter,
+            &world.pack.maps[world.encounter.map],
+            Rolls::default(),
+            (),
+            Paths::default(),
+        );
         battle.restore(&world.state);
         if !world.everyone().any(|slot| slot == unit) {
             return Err(OddsError::Refused(Refusal::NobodyThere));

@@ -38,12 +38,13 @@ pub struct Action {
     pub reads_spent: bool,
     /// Whether `where` or `prefer` can fail, and so must not be tried on a target that is out of reach.
     pub can_fail: bool,
-    /// Whether it has no `move` or `from`, and `where` and `prefer` can be asked twice, of any target, to no effect.
-    pub is_plain: bool,
+    /// Whether any of those three holds.
+    pub needs_groundwork: bool,
     pub path: ContentPath,
 }
 
 #[derive(Debug)]
+#[repr(u8)] // A tag of its own is quicker to match than one hidden in `route`.
 pub enum Verb {
     Attack,
     Use(AbilityId),

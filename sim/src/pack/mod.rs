@@ -139,6 +139,13 @@ pub struct TurnOrder {
     pub extra_turns: Vec<(Formula, Formula)>,
 }
 
+impl TurnOrder {
+    #[inline]
+    pub fn has_phases(&self) -> bool {
+        self.phase_of != [0; Side::ALL.len()]
+    }
+}
+
 #[derive(Debug)]
 pub struct ZoneOfControl {
     pub exerts: Option<Formula>,

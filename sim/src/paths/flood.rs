@@ -138,8 +138,12 @@ impl<const SIZE: usize> Levels<'_, SIZE> {
         if wanted.is_empty() {
             return None;
         }
-        let level = self.within.iter().position(|&tiles| !(tiles & wanted).is_empty())?;
-        Some((level, (self.within[level] & wanted).first(self.centre)))
+        for (level, &tiles) in self.within.iter().enumerate() {
+            if !(tiles & wanted).is_empty() {
+                return Some((level, (tiles & wanted).first(self.centre)));
+            }
+        }
+        None
     }
 
     /// The first stop with the least walk, given a field of walks by cell.

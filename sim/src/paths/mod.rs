@@ -5,6 +5,7 @@ mod flood;
 mod ground;
 mod guide;
 mod plane;
+mod precedents;
 mod pursuit;
 mod reach;
 mod ring;
@@ -12,6 +13,7 @@ mod search;
 mod travel;
 mod window;
 
+use std::hint::cold_path;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -25,6 +27,7 @@ use self::fields::Fields;
 use self::flood::Glance;
 use self::ground::Ground;
 use self::guide::{Guides, Heading};
+use self::precedents::{Precedents, Question, Wish};
 use self::ring::Ring;
 use self::search::Search;
 use crate::grid::{Grid, Pos, Range};
@@ -79,7 +82,7 @@ struct Geography {
 
 /// Remembered routes, and scratch space for finding more. Pass it from one battle to the next to keep it warm,
 /// even between variants of a pack: it empties itself if the map differs.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Paths {
     geography: Option<Geography>,
     grounds: Vec<Option<Ground>>,
@@ -87,7 +90,9 @@ pub struct Paths {
     /// Whether every movement type has terrain that costs 1, so that a move's points are a fair bound on its steps.
     has_unit_steps: bool,
     fields: Fields,
+    journeys: i32,
     guides: Guides,
+    precedents: Precedents,
     /// The guide that the last search for enemies brought up to date.
     guided: Option<Heading>,
     reach: Reach,
@@ -97,26 +102,6 @@ pub struct Paths {
     stops: Vec<Pos>,
     walks: Vec<u16>,
     found: FixedBitSet,
-}
-
-impl Default for Paths {
-    fn default() -> Self {
-        Self {
-            geography: None,
-            grounds: Vec::new(),
-            rings: Vec::new(),
-            has_unit_steps: false,
-            fields: Fields::default(),
-            guides: Guides::default(),
-            guided: None,
-            reach: Reach::new(),
-            reach_points: None,
-            search: Search::default(),
-            stops: Vec::new(),
-            walks: Vec::new(),
-            found: FixedBitSet::new(),
-        }
-    }
 }
 
 impl Paths {
@@ -166,8 +151,11 @@ impl Paths {
     /// No stop is farther away than this.
     #[inline(always)]
     pub(crate) fn stride(&mut self, world: &World<'_>, mover: &Mover) -> i32 {
-        let steps =
-            if self.has_unit_steps { mover.points } else { mover.points / self.cost_bounds(world, mover.movement).0 };
+        let mut steps = mover.points;
+        if !self.has_unit_steps {
+            cold_path();
+            steps /= self.cost_bounds(world, mover.movement).0;
+        }
         steps.min(2 * MAP_SIDE as u64) as i32
     }
 
@@ -183,6 +171,24 @@ impl Paths {
     /// The first stop within `range` of `goal`.
     #[inline(always)]
     pub(crate) fn stop_near(&mut self, world: &World<'_>, mover: &Mover, goal: Pos, range: RangeId) -> Option<Pos> {
+        let question = Question::new(world, mover, Wish::InRange, goal, range);
+        self.by_precedent(question, |paths| paths.seek_stop_near(world, mover, goal, range))
+    }
+
+    #[inline(always)]
+    fn by_precedent(&mut self, question: Option<Question>, seek: impl FnOnce(&mut Self) -> Option<Pos>) -> Option<Pos> {
+        if let Some(stop) = question.and_then(|question| self.precedents.find(question)) {
+            return stop;
+        }
+        let stop = seek(self);
+        if let Some(question) = question {
+            self.precedents.keep(question, stop);
+        }
+        stop
+    }
+
+    #[inline(never)]
+    fn seek_stop_near(&mut self, world: &World<'_>, mover: &Mover, goal: Pos, range: RangeId) -> Option<Pos> {
         if self.reach_points.is_none()
             && let Some(ring) = &self.rings[range.index()]
             && let ground = Self::ground(&mut self.grounds, world, mover.movement)
@@ -202,16 +208,6 @@ impl Paths {
             *ring = Some(Ring::new(world.grid.kind, range));
         }
         self.reach.first_near(world.grid, goal, range, ring.as_ref())
-    }
-
-    /// Lends out an empty list that has room to spare.
-    pub(crate) fn take_tile_buffer(&mut self) -> Vec<Pos> {
-        self.stops.clear();
-        std::mem::take(&mut self.stops)
-    }
-
-    pub(crate) fn return_tile_buffer(&mut self, buffer: Vec<Pos>) {
-        self.stops = buffer;
     }
 
     /// Visits every tile that the unit can enter, those of allies too, with its cost.

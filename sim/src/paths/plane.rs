@@ -70,8 +70,9 @@ impl Plane {
     #[inline(always)]
     fn square(&self, corner: Pos) -> [u16x8; 2] {
         let (row, shift) = self.locate(corner);
-        let rows = |first: usize| -> [u16x8; 2] { pod_read_unaligned(cast_slice(&self.rows[first..first + 16])) };
-        let (left, right) = (rows(row), rows(row + usize::from(self.strip_rows)));
+        let both = &self.rows[row..row + usize::from(self.strip_rows) + 16];
+        let rows = |first: usize| -> [u16x8; 2] { pod_read_unaligned(cast_slice(&both[first..first + 16])) };
+        let (left, right) = (rows(0), rows(self.strip_rows.into()));
         // A shift by the whole 16 is not defined, so the right strip takes two.
         let joined = |half: usize| left[half] >> shift | (right[half] << 1) << (15 - shift);
         [joined(0), joined(1)]

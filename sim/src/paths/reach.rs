@@ -45,11 +45,13 @@ macro_rules! by_form {
     };
 }
 
-impl Reach {
-    pub(super) fn new() -> Self {
+impl Default for Reach {
+    fn default() -> Self {
         Self { form: Form::Listed, short: Flood::new(), long: None, listed: Vec::new() }
     }
+}
 
+impl Reach {
     pub(super) fn fill(&mut self, world: &World<'_>, ground: &Ground, mover: &Mover, search: &mut Search) {
         if mover.points <= ground.most_points[0] {
             self.form = Form::Short;

@@ -5,6 +5,7 @@ use std::iter::successors;
 use super::fields::{NO_WAY, offer_goal, spread_from_goals};
 use super::flood::Glance;
 use super::guide::{Guide, Heading};
+use super::precedents::{Question, Wish};
 use super::pursuit::{Pursuit, Quarry};
 use super::search::UNREACHED;
 use super::{Goal, Mover, Paths};
@@ -19,10 +20,6 @@ const NEARBY: i32 = 10;
 
 const NEARBY_TILES: usize = (4 * NEARBY * NEARBY) as usize;
 const LONGEST_WALK: u64 = NO_WAY as u64 - 1;
-
-fn is_small(world: &World<'_>) -> bool {
-    world.grid.width * world.grid.height <= SMALL_MAP
-}
 
 impl Goal {
     pub(crate) fn holds(self, world: &World<'_>, pos: Pos) -> bool {
@@ -50,6 +47,14 @@ pub(crate) enum Errand {
 }
 
 impl Paths {
+    /// Whether to keep a field for each place that a unit stands. A field costs many searches and pays only if that
+    /// place comes up again, so a map must first have had as many journeys as it has tiles.
+    fn has_earned_fields(&mut self, world: &World<'_>) -> bool {
+        let tiles = world.grid.width * world.grid.height;
+        self.journeys = tiles.min(self.journeys + 1);
+        self.journeys == tiles && tiles <= SMALL_MAP
+    }
+
     /// The enemy with the least walk, up to `within`. Ties go by unit order.
     #[inline(always)]
     pub(crate) fn nearest_enemy(
@@ -95,7 +100,8 @@ impl Paths {
         let goal = |enemy| Goal::Near(world.unit(enemy).at, quarry.range);
         self.guided = None;
         self.walks.clear();
-        self.walks.extend(enemies.iter().take_while(|_| is_small(world)).map_while(|&enemy| {
+        let keeps_fields = self.has_earned_fields(world);
+        self.walks.extend(enemies.iter().take_while(|_| keeps_fields).map_while(|&enemy| {
             let kept = self.fields.kept(world, mover.movement, goal(enemy)).map(|field| field[from]);
             kept.or_else(|| Some(self.fields.keep(world, &mut self.search, mover.movement, goal(enemy))?[from]))
         }));
@@ -120,9 +126,8 @@ impl Paths {
         let heading = Heading { movement: mover.movement, range: quarry.range, camp };
         let (cheapest, dearest) = self.cost_bounds(world, mover.movement);
         let is_near = |radius: u64| {
-            let (mut any, radius) = (false, radius.min(world.grid.diameter() as u64) as i32);
-            world.for_each_near(camp, mover.from, Range::up_to(radius + range.high), |_| any = true);
-            any
+            let radius = radius.min(world.grid.diameter() as u64) as i32;
+            world.count_near(camp, mover.from, Range::up_to(radius + range.high)) > 0
         };
         if quarry.within != u64::MAX && !is_near(quarry.within / cheapest) {
             return;
@@ -144,6 +149,22 @@ impl Paths {
     /// around other units, if there is one that costs no more than that much extra.
     #[inline(always)]
     pub(crate) fn head_for(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        goal: Goal,
+        errand: Errand,
+        detour: Option<u64>,
+    ) -> Option<Pos> {
+        let question = match (goal, detour) {
+            (Goal::Near(centre, range), None) => Question::new(world, mover, Wish::Closest, centre, range),
+            _ => None,
+        };
+        self.by_precedent(question, |paths| paths.head_afresh(world, mover, goal, errand, detour))
+    }
+
+    #[inline(never)]
+    fn head_afresh(
         &mut self,
         world: &World<'_>,
         mover: &Mover,
@@ -174,7 +195,7 @@ impl Paths {
         detour: Option<u64>,
     ) -> Option<Pos> {
         self.reach(world, mover);
-        let keeps_field = is_small(world) || errand == Errand::FixedPlace;
+        let keeps_field = self.has_earned_fields(world) || errand == Errand::FixedPlace;
         let Some(field) =
             keeps_field.then(|| self.fields.keep(world, &mut self.search, mover.movement, goal)).flatten()
         else {

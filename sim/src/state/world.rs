@@ -1,18 +1,17 @@
 //! A battle's state together with its pack: everything that can be asked about it.
 
 use std::cell::Cell;
+use std::hint::cold_path;
 use std::iter::successors;
 
-use super::board::Board;
-use super::{Mark, Presence, State, Unit, UnitId};
+use super::board::{Board, LineUp};
+use super::{Presence, State, Unit, UnitId};
 use crate::battle::{Failure, Mishap};
-use crate::content::Side;
 use crate::dice::SeededDice;
 use crate::formula::{Formula, Group, Scope};
-use crate::grid::{Grid, Pos, Range};
-use crate::ids::{AbilityId, AiId, Id, MovementId, RegionId, RoleId, Slot, StatId, TagId};
+use crate::grid::{Grid, Pos};
+use crate::ids::{AbilityId, AiId, Id, MovementId, RoleId, SiteId, Slot, StatId, StatusId, TagId};
 use crate::pack::{Encounter, Map, Pack, Placement, Player, Role};
-use crate::paths::Plane;
 
 #[derive(Debug)]
 pub struct World<'p> {
@@ -67,8 +66,8 @@ impl<'p> World<'p> {
     /// Changes the state wholesale, and the board to match.
     pub(crate) fn rewrite(&mut self, change: impl FnOnce(&mut State)) {
         let on_board = |(_, unit): &(usize, &Unit)| unit.presence == Presence::OnBoard;
-        for (_, unit) in self.state.units.iter().enumerate().filter(on_board) {
-            self.board.lift(unit.at, unit.side.camp());
+        for (index, unit) in self.state.units.iter().enumerate().filter(on_board) {
+            self.board.lift(unit.at, Slot::new(index), unit.side.camp());
         }
         change(&mut self.state);
         if let Some(other) = self.other_view.as_mut().filter(|_| self.is_clocked != self.state.bout.is_some()) {
@@ -163,7 +162,15 @@ impl<'p> World<'p> {
         if !self.unit(slot).is_afflicted {
             return None;
         }
+        cold_path();
         self.state.marks.statuses(slot).find_map(|status| self.pack.statuses[status].ai)
+    }
+
+    /// The status that takes away a unit's turns.
+    #[inline]
+    pub(crate) fn stun(&self, slot: Slot) -> Option<StatusId> {
+        let skips = |status: &StatusId| self.pack.statuses[*status].skips_turn;
+        self.unit(slot).is_afflicted.then(|| self.state.marks.statuses(slot).find(skips)).flatten()
     }
 
     /// The abilities that a duel lends to all on its lane.
@@ -224,40 +231,14 @@ impl<'p> World<'p> {
         }
     }
 
-    /// Visits the units of a camp within `range` of `centre`, in no set order.
-    #[inline]
-    pub(crate) fn for_each_near(&self, camp: usize, centre: Pos, range: Range, mut visit: impl FnMut(Slot)) {
-        let (grid, roster) = (self.grid, &self.state.rosters[camp]);
-        let is_near = |pos| range.holds(grid.distance(centre, pos));
-        // Looking at the board only pays in a crowd.
-        if roster.len() > Plane::cost_of_square(range.high).max(24) {
-            return self.for_each_on_board_near(camp, centre, range, &mut visit);
-        }
-        for &slot in roster {
-            if is_near(self.unit(slot).at) && self.is_on_board(slot) {
-                visit(slot);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn for_each_on_board_near(&self, camp: usize, centre: Pos, range: Range, visit: &mut dyn FnMut(Slot)) {
-        self.board.camps[camp].for_each_in_square(self.grid, centre, range.high, |pos| {
-            self.occupant(pos)
-                .filter(|_| range.holds(self.grid.distance(centre, pos)))
-                .into_iter()
-                .for_each(&mut *visit);
-        });
-    }
-
-    /// The distance from `pos` to the nearest unit of a camp.
-    pub(crate) fn distance_to_camp(&self, camp: usize, pos: Pos) -> Option<i32> {
-        self.camp(camp).map(|slot| self.grid.distance(pos, self.unit(slot).at)).min()
-    }
-
     #[inline]
     pub fn occupant(&self, pos: Pos) -> Option<Slot> {
         self.board.occupant(pos)
+    }
+
+    #[inline(always)]
+    pub(crate) fn line_up(&self) -> Option<LineUp> {
+        self.board.line_up(self.state.units.len())
     }
 
     /// The cost of entering a tile of the map or of its border.
@@ -280,36 +261,6 @@ impl<'p> World<'p> {
         })
     }
 
-    #[inline]
-    fn party(&self) -> impl Iterator<Item = Pos> {
-        let units = self.state.rosters[Side::Player.camp()].iter().map(|&slot| self.unit(slot));
-        units.filter(|unit| unit.side == Side::Player && unit.presence == Presence::OnBoard).map(|unit| unit.at)
-    }
-
-    pub(crate) fn is_latched(&self, index: usize) -> bool {
-        self.state.marks.get(Slot::BATTLE, Mark::Latched(index as u32)) != 0
-    }
-
-    /// The formulas' `state`.
-    pub fn region_number(&self) -> i32 {
-        if self.map.numbers.is_empty() {
-            return 1;
-        }
-        let occupied = self.party().map(|pos| self.map.numbers[self.grid.cell(pos)]).max().unwrap_or(1);
-        if !self.map.is_watched {
-            return occupied;
-        }
-        let latched = self.map.regions.iter().enumerate().filter(|&(index, _)| self.is_latched(index));
-        latched.filter_map(|(_, region)| region.number).fold(occupied, i32::max)
-    }
-
-    pub fn is_occupied(&self, id: RegionId) -> bool {
-        self.map.regions.iter().position(|region| region.id == Some(id)).is_some_and(|index| {
-            let region = &self.map.regions[index];
-            if region.latches { self.is_latched(index) } else { self.party().any(|pos| region.shape.contains(pos)) }
-        })
-    }
-
     /// Whether a formula that rolls no dice holds of a unit.
     #[inline(never)]
     pub(crate) fn holds_of(&self, formula: &Formula, slot: Slot) -> bool {
@@ -318,8 +269,9 @@ impl<'p> World<'p> {
 
     #[inline(always)]
     pub(crate) fn heeds_zones(&self, slot: Slot) -> bool {
-        let zones = self.pack.rules.zone_of_control.as_ref();
-        zones.is_some_and(|zones| zones.ignores.as_ref().is_none_or(|ignores| !self.holds_of(ignores, slot)))
+        let Some(zones) = &self.pack.rules.zone_of_control else { return false };
+        cold_path();
+        zones.ignores.as_ref().is_none_or(|ignores| !self.holds_of(ignores, slot))
     }
 
     pub(crate) fn exerts_zone(&self, slot: Slot) -> bool {
@@ -328,12 +280,8 @@ impl<'p> World<'p> {
     }
 
     /// Keeps the first failure of a formula.
-    pub(crate) fn fail(&self, mishap: Mishap, unit: Slot) {
-        self.failure.set(self.failure.get().or(Some(Failure {
-            mishap,
-            unit: self.id(unit),
-            role: self.unit(unit).role,
-            site: None,
-        })));
+    pub(crate) fn fail(&self, mishap: Mishap, site: Option<SiteId>, unit: Slot) {
+        let failure = Failure { mishap, unit: self.id(unit), role: self.unit(unit).role, site };
+        self.failure.set(self.failure.get().or(Some(failure)));
     }
 }

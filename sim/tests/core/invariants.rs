@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use proptest::prelude::*;
-use tiltyard_sim::ids::StatId;
+use serde_json::json;
+use tiltyard_sim::ids::{Slot, StatId};
 use tiltyard_sim::state::{State, World};
 use tiltyard_sim::{Battle, Event, Next, Paths, SeededDice};
 
@@ -28,7 +29,7 @@ proptest! {
         let mut pack = Generator::new(seed, true).pack(20);
         pack["rules"]["grid"] = GRIDS[grid].into();
         if zones {
-            pack["rules"]["zone_of_control"] = serde_json::json!({});
+            pack["rules"]["zone_of_control"] = json!({});
         }
         let pack = compile(pack);
         let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(seed, 0), ());
@@ -62,6 +63,26 @@ proptest! {
         restored.restore(&saved);
         restored.play().unwrap();
         prop_assert_eq!(restored.state(), watched.state());
+    }
+
+    /// Units that never appear take a battle past the size at which the engine changes its way of finding targets.
+    #[test]
+    fn a_crowd_of_hidden_units_changes_nothing(seed: u64, grid in 0..GRIDS.len()) {
+        let mut pack = Generator::new(seed, false).pack(20);
+        pack["rules"]["grid"] = GRIDS[grid].into();
+        let mut crowded = pack.clone();
+        let units = crowded["encounters"]["fight"]["units"].as_array_mut().unwrap();
+        let (placed, at) = (units.len(), units[0]["at"].clone());
+        let extra = |index| json!({"id": format!("extra{index}"), "unit": "kind0", "side": "enemy", "at": at, "hidden": true});
+        units.extend((0..64).map(extra));
+        let [few, many] = [pack, crowded].map(|pack| {
+            let pack = compile(pack);
+            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), ());
+            let (outcome, world) = (battle.play().unwrap(), battle.world());
+            let units = (0..placed as u32).map(|slot| (world.unit(Slot(slot)).at, world.stat(Slot(slot), StatId::HP)));
+            (outcome, world.state.turns, Vec::from_iter(units))
+        });
+        prop_assert_eq!(few, many);
     }
 
     #[test]

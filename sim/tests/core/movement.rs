@@ -10,7 +10,7 @@ use tiltyard_sim::state::World;
 use tiltyard_sim::{Battle, Event, Next, SeededDice};
 
 use crate::generator::Generator;
-use crate::{FIGHT, GRIDS, compile, seeded};
+use crate::{FIGHT, GRIDS, compile, seeded, warm_up};
 
 fn dijkstra(
     world: &World<'_>,
@@ -68,18 +68,35 @@ fn plain_approach(world: &World<'_>, me: Slot, detour: Option<u64>) -> Pos {
     around.unwrap_or(direct).1
 }
 
-fn assert_approaches_plainly(mut pack: serde_json::Value, grid: usize, detour: Option<u64>, turns: u64) {
+fn assert_approaches_plainly(mut pack: serde_json::Value, grid: usize, detour: Option<u64>, is_warm: bool) {
     pack["rules"]["grid"] = GRIDS[grid].into();
     for list in pack["ai"].as_object_mut().unwrap().values_mut() {
         *list = json!([{"do": "approach", "detour": detour}]);
     }
     let pack = compile(pack);
     let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), ());
+    if is_warm {
+        warm_up(&mut battle);
+    }
     while let Next::Turn(unit) = battle.advance().unwrap()
-        && battle.state().turns <= turns
+        && battle.state().turns <= 18
     {
         assert_eq!(battle.decide().unwrap().to, plain_approach(battle.world(), unit.slot, detour));
         battle.act();
+    }
+}
+
+fn assert_same_cold_and_warm(pack: serde_json::Value, runs: u64) {
+    let pack = compile(pack);
+    let new = |run| Battle::new(&pack, FIGHT, SeededDice::new(1, run), Vec::<Event>::new());
+    let mut warm = new(0);
+    warm_up(&mut warm);
+    for run in 0..runs {
+        warm.watcher.clear();
+        warm.restart(SeededDice::new(1, run));
+        let mut cold = new(run);
+        assert_eq!(warm.play(), cold.play());
+        assert_eq!(warm.watcher, cold.watcher);
     }
 }
 
@@ -112,7 +129,7 @@ proptest! {
 
     #[test]
     fn approach_equals_a_plain_search(seed: u64, grid in 0..GRIDS.len(), detour in prop::option::of(0u64..20)) {
-        assert_approaches_plainly(Generator::new(seed, false).pack(12), grid, detour, 20);
+        assert_approaches_plainly(Generator::new(seed, false).pack(12), grid, detour, seed % 2 == 0);
     }
 }
 
@@ -121,26 +138,28 @@ proptest! {
 
     #[test]
     fn approach_equals_a_plain_search_on_a_map_too_large_for_fields(seed: u64, grid in 0..GRIDS.len(), detour in prop::option::of(0u64..20)) {
-        assert_approaches_plainly(Generator::new(seed, false).pack_of(190, 50, 6), grid, detour, 18);
+        assert_approaches_plainly(Generator::new(seed, false).pack_of(190, 50, 6), grid, detour, false);
     }
 }
 
 proptest! {
     #![proptest_config(seeded(12))]
 
-    /// Rows of wall take a map past the size at which the engine changes its way of finding routes.
     #[test]
-    fn a_walled_in_battle_is_the_same_on_a_map_too_large_for_fields(seed: u64, grid in 0..GRIDS.len()) {
-        let mut pack = Generator::new(seed, false).pack_of(95, 14, 12);
+    fn a_battle_is_the_same_by_searches_as_by_remembered_fields(seed: u64, grid in 0..GRIDS.len()) {
+        let mut pack = Generator::new(seed, false).pack_of(60, 10, 12);
         pack["rules"]["grid"] = GRIDS[grid].into();
-        let mut padded = pack.clone();
-        padded["maps"]["field"]["rows"].as_array_mut().unwrap().resize(98, "#".repeat(95).into());
-        let [small, large] = [pack, padded].map(|pack| {
-            let pack = compile(pack);
-            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
-            battle.play().unwrap();
-            battle.watcher
-        });
-        prop_assert_eq!(small, large);
+        assert_same_cold_and_warm(pack, 1);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_few_units_move_the_same_by_precedent_as_afresh(seed: u64, grid in 0..GRIDS.len(), units in 2i64..7) {
+        let mut pack = Generator::new(seed, true).pack_of(9, 7, units);
+        pack["rules"]["grid"] = GRIDS[grid].into();
+        assert_same_cold_and_warm(pack, 20);
     }
 }

@@ -58,6 +58,26 @@ fn each_kind_of_name_gives_its_value() {
     }
 }
 
+/// The fighter has 9 `atk` and its foe 3.
+#[test]
+fn sums_bounds_and_roundings_of_stats_give_their_values() {
+    for (formula, expected) in [
+        ("7 - (self.atk - 2 * target.atk) * -3 + self.atk", 25),
+        ("self.atk + self.atk - target.atk + self.atk * 2", 33),
+        ("(self.atk * 100 * 100 + target.atk) // 1000", 90),
+        ("self.atk * 0.5 + target.atk * 0.5", 6),
+        ("-self.atk // 2", -5),
+        ("ceil(-self.atk / 2) + ceil(self.atk / 2) + floor(self.atk / 3)", 4),
+        ("floor(self.atk * 1e15 + 1) - self.atk * 1e15", 1),
+        ("max(1, target.atk - self.atk) + min(self.atk, 4)", 5),
+        ("clamp(self.atk + target.terrain.cover, 0, 25)", 25),
+        ("clamp(self.atk, 12, 10)", 12),
+        ("min(max(self.atk, 12), 10)", 10),
+    ] {
+        assert_eq!(value(formula), expected, "{formula}");
+    }
+}
+
 #[test]
 fn spent_is_the_cost_of_the_move_to_strike() {
     let pack = json!({

@@ -8,7 +8,7 @@ use crate::dice::{Dice, Purpose};
 use crate::event::{Event, Watcher};
 use crate::formula::Formula;
 use crate::grid::Pos;
-use crate::ids::{AbilityId, Slot, StatId, StatusId};
+use crate::ids::{AbilityId, Slot, StatId};
 use crate::limits::TICKS;
 use crate::state::{Mark, Timed, Timer, WindUp, World};
 
@@ -19,13 +19,6 @@ fn parts(world: &World<'_>, deed: Deed) -> Option<(AbilityId, Means, Aim)> {
         Deed::Item(item, aim) => Some((world.pack.items[item].ability, Means::Item(item), aim)),
         Deed::Wait | Deed::Perform(_) => None,
     }
-}
-
-/// The status that takes away a unit's turns.
-#[inline]
-fn stun(world: &World<'_>, me: Slot) -> Option<StatusId> {
-    let skips = |status: &StatusId| world.pack.statuses[*status].skips_turn;
-    world.unit(me).is_afflicted.then(|| world.state.marks.statuses(me).find(skips)).flatten()
 }
 
 /// The ticks that a side takes to react.
@@ -51,7 +44,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 return self.end_moment(me);
             }
         }
-        if let Some(status) = stun(&self.world, me) {
+        if let Some(status) = self.world.stun(me) {
             self.tell(Event::TurnSkipped { unit: me, status });
             self.busy_for(me, self.world.pack.rules.pace.idle);
             self.end_moment(me);
@@ -152,7 +145,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn finish_wind_up(&mut self, me: Slot) {
         let Some(WindUp { deed, target, .. }) = self.world.pulse(me).wind_up else { return };
         let world = &self.world;
-        let connects = stun(world, me).is_none()
+        let connects = world.stun(me).is_none()
             && target.is_none_or(|target| world.is_present(target))
             && parts(world, deed).is_some_and(|(_, means, aim)| {
                 let aimed = |ability| legal::check_aim(world, me, ability, world.unit(me).at, aim);

@@ -2,13 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::ai::Mind;
 use crate::battle::director::{may_attack, onward};
 use crate::battle::{Battle, Command, Deed, Refusal};
 use crate::content::{Side, Targets};
 use crate::dice::{Dice, Purpose};
 use crate::event::Watcher;
-use crate::formula::Scope;
 use crate::grid::Pos;
 use crate::ids::{AbilityId, AiId, Slot};
 use crate::paths::Mover;
@@ -52,19 +50,15 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[inline(never)]
     pub(in crate::battle) fn follow_list_on_the_clock(&mut self, me: Slot, list: AiId) -> Command {
         self.roll_on_the_clock(Purpose::Decision, me);
-        self.paths.forget_reach();
-        self.scratch.notes.clear();
-        let list = self.directed_list(me).unwrap_or(list);
-        let scope = Scope::new(&self.world, &mut self.dice, me, me);
-        let mind = Mind::new(scope, me, &mut self.paths, &mut self.watcher, &mut self.scratch.notes);
-        let plan = mind.moving(self.world.points_for_a_step(me)).decide(list);
-        let at = self.world.unit(me).at;
+        let (list, points) = (self.directed_list(me).unwrap_or(list), self.world.points_for_a_step(me));
+        self.mind(me).moving(points).decide(list);
+        let (plan, at) = (self.scratch.pad.command, self.world.unit(me).at);
         if plan.to == at && plan.deed != Deed::Wait {
             return plan;
         }
         if plan.deed != Deed::Wait {
             // A script's move is not made until its deed is.
-            self.scratch.notes.retain(|note| note.0 != Mark::NextMove);
+            self.scratch.pad.notes.retain(|note| note.0 != Mark::NextMove);
         }
         let step = match onward(&self.world, me) {
             Some(step) => step.map(|(to, _)| to),

@@ -91,7 +91,8 @@ impl<'p> Battle<'p> {
         if command.deed == Deed::Wait && self.world.state.round <= holds_until {
             command.to = unit.at;
         }
-        self.carry_out(me, command);
+        self.remember(me);
+        self.execute(me, command);
     }
 }
 

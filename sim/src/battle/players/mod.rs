@@ -3,7 +3,7 @@
 mod expert;
 mod novice;
 
-use super::{Battle, Command, Deed};
+use super::{Battle, Command};
 use crate::dice::Dice;
 use crate::event::{Event, Watcher};
 use crate::ids::{PlayerId, Slot};
@@ -16,7 +16,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     }
 
     /// What the player does with one of its units.
-    #[inline(never)]
+    #[cold]
     pub(super) fn decide_as(&mut self, player: &'p Player, me: Slot) -> Command {
         let listed = self.follow_list(me, player.list_for(self.world.unit(me).ai));
         if self.world.imposed_ai(me).is_some() {
@@ -29,17 +29,9 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
             (false, _) => self.look_ahead(player, me, listed),
         };
         if chosen != listed {
-            self.scratch.notes.clear();
+            self.scratch.pad.notes.clear();
             self.tell(Event::Overruled { unit: me, by_mistake });
         }
         chosen
-    }
-
-    /// Every legal command of a unit on the board: by tile, the cheapest first, and then as in its menu.
-    pub fn commands(&mut self, unit: Slot) -> Vec<Command> {
-        let mut stops = Vec::new();
-        self.for_each_stop(unit, |to, _| stops.push(to));
-        let at = |to| self.menu(unit, to).into_iter().map(move |deed: Deed| Command { to, deed });
-        stops.into_iter().flat_map(at).collect()
     }
 }

@@ -121,7 +121,7 @@ impl Loop {
             }
         };
         let listener = Listener { setup: self, events: Vec::new(), states: FxHashMap::default(), cycle: None };
-        let mut battle = Battle::staged_for(pack, encounter, map, LoadedDice::default(), listener, Paths::default());
+        let mut battle = Battle::staged(pack, encounter, map, LoadedDice::default(), listener, Paths::default());
         battle.allow(pack.rules.max_generation, self.steps);
         let luck = || LoadedDice::new(Luck { rolls: Vec::new(), is_bad: self.has_bad_luck }, None);
         battle.restart(luck());

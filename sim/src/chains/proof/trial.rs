@@ -141,7 +141,7 @@ impl<'a> Trial<'a> {
         let (newborns, places, has_had_turn, has_pried, is_cornered) = Default::default();
         let midwife = Midwife { plan, heir: Self::FOUNDER, newborns, places, has_had_turn, has_pried, is_cornered };
         let Arena { map, encounter } = &plan.arena;
-        Self { battle: Battle::staged_for(pack, encounter, map, LoadedDice::default(), midwife, paths), plan }
+        Self { battle: Battle::staged(pack, encounter, map, LoadedDice::default(), midwife, paths), plan }
     }
 
     /// Makes a move. False if nothing may be concluded from it.

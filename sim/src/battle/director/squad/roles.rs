@@ -1,6 +1,7 @@
 //! Roles: handing them out, swapping them, and where each wants a bot to be.
 
 use super::{Bots, bots, duty};
+use crate::ai::Best;
 use crate::battle::Battle;
 use crate::content::SquadRole;
 use crate::dice::Dice;
@@ -36,9 +37,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             return;
         }
         for role in (0..unassigned.len()).map(wanted) {
-            let suits = unassigned.iter().map(|&bot| self.suits(roles, bot, role)).enumerate();
-            let best = suits.fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best });
-            self.assign(unassigned.remove(best.0), role.into());
+            let mut best = Best::none();
+            unassigned.iter().enumerate().for_each(|(index, &bot)| best.offer(index, self.suits(roles, bot, role)));
+            self.assign(unassigned.remove(best.0.unwrap_or(0)), role.into());
         }
     }
 
@@ -69,13 +70,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let Some(mine) = role_to_give(me) else { return };
         let mut suits =
             |bot, role: SquadRole| roles.suits[role as usize].value(&mut Scope::new(world, &mut self.dice, bot, bot));
-        let (mut best, staying) = ((None, roles.swap_margin), suits(me, mine));
+        let (mut best, staying) = (Best::none(), suits(me, mine));
         for (other, theirs) in
             bots(world).filter_map(|bot| Some((bot, role_to_give(bot).filter(|&role| role != mine)?)))
         {
             let gain = (suits(me, theirs) + suits(other, mine)) - (staying + suits(other, theirs));
-            if gain > best.1 {
-                best = (Some((other, theirs)), gain);
+            if gain > roles.swap_margin {
+                best.offer((other, theirs), gain);
             }
         }
         if let Some((other, theirs)) = best.0 {
@@ -89,17 +90,14 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     fn best_point(&mut self, roles: &Roles, me: Slot) -> Option<Pos> {
         let world = &self.world;
         let holders = Bots::from_iter(bots(world).filter(|&bot| bot != me && duty(world, bot) == Duty::Position));
-        let (mut best, scope) = ((None, f64::NEG_INFINITY), &mut Scope::new(world, &mut self.dice, me, me));
+        let (mut best, scope) = (Best::none(), &mut Scope::new(world, &mut self.dice, me, me));
         for &(tile, facing) in
             roles.points.iter().filter(|point| holders.iter().all(|&bot| world.unit(bot).post != point.0))
         {
             let toward_hero = world.grid.bearing(tile, world.state.hunt.last_seen);
             scope.tile = tile;
             scope.give(Given::Facing, toward_hero.map_or(1.0, |bearing| bearing.alignment(facing)));
-            let score = roles.score.value(scope);
-            if score > best.1 {
-                best = (Some(tile), score);
-            }
+            best.offer(tile, roles.score.value(scope));
         }
         best.0
     }

@@ -1,0 +1,32 @@
+//! The order of turns and of targets: the highest value first, and ties in unit order.
+
+use super::UnitId;
+use crate::ids::Slot;
+
+/// A value and a unit, packed so that whichever comes first is the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Ranked(u128);
+
+impl Ranked {
+    /// After every unit.
+    pub const LAST: Self = Self(u128::MAX);
+
+    #[inline(always)]
+    pub fn new(value: f64, UnitId { slot, birth }: UnitId) -> Self {
+        // Adding zero makes a negative zero equal to the positive one.
+        let bits = (value + 0.0).to_bits();
+        let descending = if bits >> 63 == 0 { bits ^ u64::MAX >> 1 } else { bits };
+        Self(u128::from(descending) << 64 | u128::from(birth) << 32 | u128::from(slot.0))
+    }
+
+    /// `None` for `LAST`.
+    #[inline(always)]
+    pub fn slot(self) -> Option<Slot> {
+        (self != Self::LAST).then(|| self.unit().slot)
+    }
+
+    #[inline(always)]
+    pub fn unit(self) -> UnitId {
+        UnitId { slot: Slot(self.0 as u32), birth: (self.0 >> 32) as u32 }
+    }
+}
