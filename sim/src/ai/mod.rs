@@ -26,6 +26,7 @@ pub(crate) struct Pad {
     /// What the unit must remember if it does as it has decided, such as its place in a script.
     pub notes: Vec<(Mark, i64)>,
     candidates: Vec<Ranked>,
+    walks: Vec<(Slot, u64)>,
     threats: Vec<Pos>,
 }
 

@@ -7,7 +7,7 @@ use crate::formula::Given;
 use crate::grid::{Pos, Range};
 use crate::ids::{ActionId, RangeId, Slot, TagId};
 use crate::pack::{Action, Place};
-use crate::paths::{Errand, Goal, Quarry};
+use crate::paths::{Errand, Goal, Journey, Quarry};
 use crate::state::{Mark, Ranked};
 
 impl<W: Watcher> Mind<'_, W> {
@@ -24,24 +24,39 @@ impl<W: Watcher> Mind<'_, W> {
             _ => self.preferred_enemy(action, within)?,
         };
         let goal = Goal::Near(world.unit(enemy).at, range);
-        let to = self.paths.head_for(world, &self.mover, goal, Errand::Enemy(enemy), action.detour);
-        self.move_to(to.ok_or(Refusal::NoWay)?)
+        self.head_for(Journey { goal, errand: Errand::Enemy(enemy), detour: action.detour })
+    }
+
+    #[inline(always)]
+    fn head_for(&mut self, journey: Journey) -> Decision {
+        let to = self.paths.head_for(self.world, &self.mover, journey).ok_or(Refusal::NoWay)?;
+        self.move_to(to)
     }
 
     #[inline(never)]
     fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
         let (world, mover, range) = (self.world, self.mover, self.role.attack_range);
-        let quarry = Quarry { range, within, nearest_only: action.prefer.is_none() };
-        let (mut best, mut refusal) = (Ranked::LAST, Refusal::NoWay);
-        let scope = &mut self.scope;
-        self.paths.walks_to_enemies(world, &mover, quarry, |enemy, walk| {
+        let (scope, mut best, mut refusal) = (&mut self.scope, Ranked::LAST, Refusal::NoWay);
+        let mut consider = |enemy: Slot, walk: u64| {
             refusal = Refusal::NonePassed;
             scope.aim_at(enemy);
             scope.give(Given::Walk, walk as i64 as f64);
             let Some(score) = score(action, scope, || -(walk as i64 as f64)) else { return false };
             best = best.min(Ranked::new(score, world.id(enemy)));
             true
+        };
+        // Which enemies a search offers, and in what order, depends on the caches. Dice and faults must not.
+        let (order_matters, walks) = (action.rolls_dice || action.can_fail, &mut self.pad.walks);
+        let quarry = Quarry { range, within, nearest_only: action.prefer.is_none() && !order_matters };
+        self.paths.walks_to_enemies(world, &mover, quarry, |enemy, walk| {
+            if order_matters {
+                walks.push((enemy, walk));
+                return true;
+            }
+            consider(enemy, walk)
         });
+        walks.sort_unstable_by_key(|&(enemy, _)| world.unit(enemy).birth);
+        walks.drain(..).for_each(|(enemy, walk)| _ = consider(enemy, walk));
         best.slot().ok_or(refusal)
     }
 
@@ -90,8 +105,7 @@ impl<W: Watcher> Mind<'_, W> {
             return Err(Refusal::Arrived);
         }
         if errand == Errand::Unit || (action.only.is_none() && action.prefer.is_none()) {
-            let to = self.paths.head_for(world, mover, goal, errand, action.detour).ok_or(Refusal::NoWay)?;
-            return self.move_to(to);
+            return self.head_for(Journey { goal, errand, detour: action.detour });
         }
         let (mut best, mut refusal) = (Best::none(), Refusal::NoWay);
         self.paths.walks_from_stops(world, mover, goal, |stop, walk| {

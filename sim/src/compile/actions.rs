@@ -119,6 +119,7 @@ impl<'c> Compiler<'c> {
             reads_caught,
             reads_spent,
             can_fail,
+            rolls_dice: judges().any(Expr::rolls_dice),
             needs_groundwork: reads_caught || reads_spent || can_fail,
             only,
             prefer,

@@ -40,6 +40,8 @@ pub struct Action {
     pub can_fail: bool,
     /// Whether any of those three holds.
     pub needs_groundwork: bool,
+    /// Whether `where` or `prefer` rolls dice.
+    pub rolls_dice: bool,
     pub path: ContentPath,
 }
 

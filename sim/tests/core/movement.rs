@@ -162,4 +162,13 @@ proptest! {
         pack["rules"]["grid"] = GRIDS[grid].into();
         assert_same_cold_and_warm(pack, 20);
     }
+
+    #[test]
+    fn dice_in_an_approach_fall_the_same_cold_and_warm(seed: u64, prefer in prop::option::of(Just("rand(1, 50) - walk"))) {
+        let mut pack = Generator::new(seed, true).pack_of(14, 10, 8);
+        for list in pack["ai"].as_object_mut().unwrap().values_mut() {
+            *list = json!([{"do": "approach", "where": "chance(60)", "prefer": prefer}]);
+        }
+        assert_same_cold_and_warm(pack, 1);
+    }
 }
