@@ -1,6 +1,7 @@
 //! The AI: from a unit's lists of actions to a legal command. It only reads the state.
 
 mod aiming;
+mod approach;
 mod moving;
 
 use std::hint::cold_path;

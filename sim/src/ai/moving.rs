@@ -1,63 +1,19 @@
-//! Actions that only move.
+//! Actions that only move, other than `approach`.
 
 use super::{Best, Decision, Mind, score};
 use crate::battle::{Deed, Refusal};
 use crate::event::Watcher;
 use crate::formula::Given;
 use crate::grid::{Pos, Range};
-use crate::ids::{ActionId, RangeId, Slot, TagId};
+use crate::ids::{ActionId, RangeId, TagId};
 use crate::pack::{Action, Place};
-use crate::paths::{Errand, Goal, Journey, Quarry};
-use crate::state::{Mark, Ranked};
+use crate::paths::{Errand, Goal, Journey};
+use crate::state::Mark;
 
 impl<W: Watcher> Mind<'_, W> {
     #[inline(always)]
-    fn move_to(&mut self, to: Pos) -> Decision {
+    pub(super) fn move_to(&mut self, to: Pos) -> Decision {
         if to == self.mover.from { Err(Refusal::WouldNotMove) } else { self.choose(to, Deed::Wait) }
-    }
-
-    #[inline(never)]
-    pub(super) fn approach(&mut self, action: &Action, within: u64) -> Decision {
-        let (world, range) = (self.world, self.role.attack_range);
-        let enemy = match (&action.only, &action.prefer) {
-            (None, None) => self.paths.nearest_enemy(world, &self.mover, range, within).ok_or(Refusal::NoWay)?,
-            _ => self.preferred_enemy(action, within)?,
-        };
-        let goal = Goal::Near(world.unit(enemy).at, range);
-        self.head_for(Journey { goal, errand: Errand::Enemy(enemy), detour: action.detour })
-    }
-
-    #[inline(always)]
-    fn head_for(&mut self, journey: Journey) -> Decision {
-        let to = self.paths.head_for(self.world, &self.mover, journey).ok_or(Refusal::NoWay)?;
-        self.move_to(to)
-    }
-
-    #[inline(never)]
-    fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
-        let (world, mover, range) = (self.world, self.mover, self.role.attack_range);
-        let (scope, mut best, mut refusal) = (&mut self.scope, Ranked::LAST, Refusal::NoWay);
-        let mut consider = |enemy: Slot, walk: u64| {
-            refusal = Refusal::NonePassed;
-            scope.aim_at(enemy);
-            scope.give(Given::Walk, walk as i64 as f64);
-            let Some(score) = score(action, scope, || -(walk as i64 as f64)) else { return false };
-            best = best.min(Ranked::new(score, world.id(enemy)));
-            true
-        };
-        // Which enemies a search offers, and in what order, depends on the caches. Dice and faults must not.
-        let (order_matters, walks) = (action.rolls_dice || action.can_fail, &mut self.pad.walks);
-        let quarry = Quarry { range, within, nearest_only: action.prefer.is_none() && !order_matters };
-        self.paths.walks_to_enemies(world, &mover, quarry, |enemy, walk| {
-            if order_matters {
-                walks.push((enemy, walk));
-                return true;
-            }
-            consider(enemy, walk)
-        });
-        walks.sort_unstable_by_key(|&(enemy, _)| world.unit(enemy).birth);
-        walks.drain(..).for_each(|(enemy, walk)| _ = consider(enemy, walk));
-        best.slot().ok_or(refusal)
     }
 
     #[inline(never)]
@@ -105,7 +61,8 @@ impl<W: Watcher> Mind<'_, W> {
             return Err(Refusal::Arrived);
         }
         if errand == Errand::Unit || (action.only.is_none() && action.prefer.is_none()) {
-            return self.head_for(Journey { goal, errand, detour: action.detour });
+            let to = self.paths.head_for(world, mover, Journey { goal, errand, detour: action.detour });
+            return self.move_to(to.ok_or(Refusal::NoWay)?);
         }
         let (mut best, mut refusal) = (Best::none(), Refusal::NoWay);
         self.paths.walks_from_stops(world, mover, goal, |stop, walk| {

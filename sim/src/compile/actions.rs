@@ -8,7 +8,7 @@ use super::Compiler;
 use super::context::Context;
 use crate::content::{self, Targets};
 use crate::fault::{ContentPath, Fault, Part};
-use crate::formula::{Expr, Given};
+use crate::formula::{Expr, Formula, Given, Trend};
 use crate::grid::Range;
 use crate::ids::{AbilityId, AiId, Id};
 use crate::limits::{EXPANDED_PARTS, NESTING};
@@ -108,7 +108,10 @@ impl<'c> Compiler<'c> {
         let judges = || only.iter().chain(&prefer).map(|formula| &formula.expr);
         let reads = |given| judges().any(|expr| expr.any(&mut |part| *part == Expr::Given(given)));
         let (reads_caught, reads_spent) = (reads(Given::Caught), reads(Given::Spent));
-        let can_fail = judges().any(Expr::can_fail);
+        let (can_fail, rolls_dice) = (judges().any(Expr::can_fail), judges().any(Expr::rolls_dice));
+        let trend = |formula: &Formula| Trend::of(&formula.expr, Given::Walk);
+        let is_steady = !can_fail && !rolls_dice && only.iter().all(|only| trend(only) == Trend::Flat);
+        let with_walk = if is_steady { prefer.as_ref().map_or(Trend::Falls, trend) } else { Trend::Unknown };
         Action {
             verb: verb.unwrap_or(Verb::EndTurn),
             when: self.optional_formula(&action.when, &path, "when", Context::ME),
@@ -119,7 +122,8 @@ impl<'c> Compiler<'c> {
             reads_caught,
             reads_spent,
             can_fail,
-            rolls_dice: judges().any(Expr::rolls_dice),
+            rolls_dice,
+            with_walk,
             needs_groundwork: reads_caught || reads_spent || can_fail,
             only,
             prefer,

@@ -2,7 +2,7 @@
 
 use super::{Place, Program};
 use crate::fault::ContentPath;
-use crate::formula::Formula;
+use crate::formula::{Formula, Trend};
 use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ActionId, AiId, ItemId, RangeId, TagId};
 
@@ -42,6 +42,8 @@ pub struct Action {
     pub needs_groundwork: bool,
     /// Whether `where` or `prefer` rolls dice.
     pub rolls_dice: bool,
+    /// How an enemy's score goes with its `walk`. Unknown if `where` reads that, or if asking could roll dice or fail.
+    pub with_walk: Trend,
     pub path: ContentPath,
 }
 

@@ -1,5 +1,6 @@
 //! Movement. What is remembered here only saves time: no answer depends on it.
 
+mod calendar;
 mod enemies;
 mod fields;
 mod flood;
@@ -22,7 +23,7 @@ use fixedbitset::FixedBitSet;
 pub(crate) use plane::Plane;
 pub(crate) use pursuit::Quarry;
 pub(crate) use reach::{Reach, is_halted};
-pub(crate) use travel::{Errand, Journey};
+pub(crate) use travel::{Errand, Journey, is_small};
 
 use self::fields::Fields;
 use self::flood::Glance;

@@ -1,9 +1,10 @@
 //! Shortest paths over any costs and distances.
 
 use std::cmp::Reverse;
-use std::collections::binary_heap::{BinaryHeap, PeekMut};
+use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
+use super::calendar::Calendar;
 use crate::content::GridKind;
 use crate::grid::{Grid, Pos};
 
@@ -18,7 +19,7 @@ pub(super) struct Search {
     touched: Vec<u32>,
     queue: Calendar,
     batch: Vec<Pos>,
-    heap: BinaryHeap<Reverse<(u64, u64, Pos)>>,
+    heap: BinaryHeap<Reverse<Lead>>,
     /// The low bits of a label that only break ties.
     tie_bits: u32,
     /// How many tiles it has visited, ever.
@@ -122,14 +123,13 @@ impl Search {
             let Some(rest) = (label < search.label(pos)).then(|| estimate(pos)).flatten() else { return };
             let bound = label.saturating_add(rest.saturating_mul(scale));
             if bound < limit.saturating_add(1).saturating_mul(scale) && search.lower(grid.cell(pos), label) {
-                // Among equals, the tile nearest the goal goes first, so that open ground is crossed and not filled.
-                search.heap.push(Reverse((bound, rest, pos)));
+                search.heap.push(Reverse(Lead::new(bound, rest, pos)));
             }
         };
         starts.iter().zip(0..).for_each(|(&pos, number)| consider(self, pos, number));
-        while let Some(Reverse((bound, rest, from))) = self.heap.pop() {
-            let label = self.label(from);
-            if label.saturating_add(rest.saturating_mul(scale)) != bound {
+        while let Some(Reverse(lead)) = self.heap.pop() {
+            let (from, label) = (lead.pos(), self.label(lead.pos()));
+            if estimate(from).is_none_or(|rest| label.saturating_add(rest.saturating_mul(scale)) != lead.bound()) {
                 continue;
             }
             if is_goal(from) {
@@ -137,12 +137,35 @@ impl Search {
             }
             self.work += 2;
             for to in grid.neighbours(from) {
-                if let Some(step) = cost(to) {
+                // As in `spread`, most neighbours are settled already.
+                if self.label(to) > label
+                    && let Some(step) = cost(to)
+                {
                     consider(self, to, label.saturating_add(step.saturating_mul(scale)));
                 }
             }
         }
         None
+    }
+}
+
+/// A tile for A* to go on from, packed so that the heap compares it in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Lead(u128);
+
+impl Lead {
+    /// Among equal bounds, the tile nearest the goal goes first, so that open ground is crossed and not filled.
+    fn new(bound: u64, rest: u64, pos: Pos) -> Self {
+        let tile = u32::from(pos.y as u16) << 16 | u32::from(pos.x as u16);
+        Self(u128::from(bound) << 64 | u128::from(rest.min(u32::MAX.into())) << 32 | u128::from(tile))
+    }
+
+    fn bound(self) -> u64 {
+        (self.0 >> 64) as u64
+    }
+
+    fn pos(self) -> Pos {
+        Pos { x: self.0 as i16, y: (self.0 >> 16) as i16 }
     }
 }
 
@@ -158,57 +181,5 @@ impl Grid {
         } else {
             self.neighbours(pos).for_each(visit);
         }
-    }
-}
-
-const DAYS: u64 = 64;
-
-/// A priority queue whose keys never go back. The near future has a bucket for each key; a heap holds the rest.
-#[derive(Debug)]
-struct Calendar {
-    today: u64,
-    buckets: [Vec<Pos>; DAYS as usize],
-    filled: u64,
-    later: BinaryHeap<Reverse<(u64, Pos)>>,
-}
-
-impl Default for Calendar {
-    fn default() -> Self {
-        Self { today: 0, buckets: std::array::from_fn(|_| Vec::new()), filled: 0, later: BinaryHeap::new() }
-    }
-}
-
-impl Calendar {
-    fn clear(&mut self) {
-        while self.filled != 0 {
-            self.buckets[self.filled.trailing_zeros() as usize].clear();
-            self.filled &= self.filled - 1;
-        }
-        self.later.clear();
-        self.today = 0;
-    }
-
-    #[inline(always)]
-    fn push(&mut self, key: u64, pos: Pos) {
-        if key - self.today < DAYS {
-            self.buckets[(key % DAYS) as usize].push(pos);
-            self.filled |= 1 << (key % DAYS);
-        } else {
-            self.later.push(Reverse((key, pos)));
-        }
-    }
-
-    /// Moves every tile with the least key into `batch`, and returns that key.
-    fn next_day(&mut self, batch: &mut Vec<Pos>) -> Option<u64> {
-        let days = self.filled.rotate_right((self.today % DAYS) as u32).trailing_zeros();
-        let near = (self.filled != 0).then(|| self.today + u64::from(days));
-        self.today = near.into_iter().chain(self.later.peek().map(|next| next.0.0)).min()?;
-        self.filled &= !(1 << (self.today % DAYS));
-        batch.clear();
-        batch.append(&mut self.buckets[(self.today % DAYS) as usize]);
-        while let Some(next) = self.later.peek_mut().filter(|next| next.0.0 == self.today) {
-            batch.push(PeekMut::pop(next).0.1);
-        }
-        Some(self.today)
     }
 }

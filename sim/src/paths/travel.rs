@@ -15,6 +15,10 @@ use crate::state::World;
 /// Up to this many tiles, a map is small enough to keep a field for each place that a unit stands.
 const SMALL_MAP: i32 = 96 * 96;
 
+pub(crate) fn is_small(world: &World<'_>) -> bool {
+    world.grid.width * world.grid.height <= SMALL_MAP
+}
+
 impl Goal {
     pub(crate) fn holds(self, world: &World<'_>, pos: Pos) -> bool {
         match self {
@@ -42,7 +46,6 @@ pub(crate) struct Journey {
 /// What kind of goal a unit heads for, which decides what is worth remembering about it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Errand {
-    /// An enemy that [`Paths::walks_to_enemies`] has just found.
     Enemy(Slot),
     Unit,
     FixedPlace,
@@ -54,7 +57,7 @@ impl Paths {
     pub(super) fn has_earned_fields(&mut self, world: &World<'_>) -> bool {
         let tiles = world.grid.width * world.grid.height;
         self.journeys = tiles.min(self.journeys + 1);
-        self.journeys == tiles && tiles <= SMALL_MAP
+        self.journeys == tiles && is_small(world)
     }
 
     /// The stop with the least walk to the goal, or `None` if there is no way.

@@ -12,6 +12,9 @@ use tiltyard_sim::{Battle, Event, Next, SeededDice};
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded, warm_up};
 
+const PREFERENCES: [&str; 4] =
+    ["-target.hp", "-walk - 9 * target.hp", "target.atk - walk // 30", "max(-walk, -60) - target.hp"];
+
 fn dijkstra(
     world: &World<'_>,
     starts: impl Iterator<Item = Pos>,
@@ -144,6 +147,24 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(12))]
+
+    /// A term that is always 0 hides from the engine how the score goes with the walk, so it must find every walk.
+    #[test]
+    fn a_preference_chooses_as_if_every_walk_were_known(seed: u64, grid in 0..GRIDS.len(), prefer in prop::sample::select(&PREFERENCES)) {
+        let mut pack = Generator::new(seed, false).pack_of(400, 24, 14);
+        pack["rules"]["grid"] = GRIDS[grid].into();
+        pack["encounters"]["fight"]["max_rounds"] = 2.into();
+        let [bounded, full] = [prefer.to_owned(), format!("{prefer} + (walk < 0)")].map(|prefer| {
+            for list in pack["ai"].as_object_mut().unwrap().values_mut() {
+                *list = json!([{"do": "approach", "where": "target.atk > 3", "prefer": prefer}]);
+            }
+            let pack = compile(pack.clone());
+            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
+            battle.play().unwrap();
+            battle.watcher
+        });
+        prop_assert_eq!(bounded, full);
+    }
 
     #[test]
     fn a_battle_is_the_same_by_searches_as_by_remembered_fields(seed: u64, grid in 0..GRIDS.len()) {
