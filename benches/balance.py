@@ -51,7 +51,6 @@ def many_encounters(bench: Bench) -> None:
     path = write(bench, "thousand", pack)
     plain, many = bench.time(battle(bench, PACK, 100_000)), bench.time(battle(bench, path, 100))
     bench.report("1,000 encounters of 100 runs", f"{plain.wall / many.wall:.0%} of plain battle's runs a second ({many})")
-    bench.report("check on them", bench.time([bench.tiltyard, "check", path]))
     bench.report("100 variants of one of them", bench.time(battle(bench, path, 1000, "-e", "ford_7", *vary(["goblin.stats.mp=1..100"]))))
 
 

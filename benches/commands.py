@@ -70,7 +70,7 @@ def cutscene(_: Bench, folder: Path, steps: int) -> None:
 
 
 def shards(bench: Bench, folder: Path, count: int) -> None:
-    sweep = [bench.tiltyard, "battle", REPOSITORY / "fixtures/ford", f"--runs={count}", "--vary=units.goblin.stats.mp=1..100"]
+    sweep: list[str | Path] = [bench.tiltyard, "battle", REPOSITORY / "fixtures/ford", f"--runs={count}", "--vary=units.goblin.stats.mp=1..100"]
     save(folder, {f"{n}.shard": subprocess.check_output([*sweep, f"--shard={n}/{count}"], text=True) for n in range(1, count + 1)})
 
 
@@ -89,7 +89,7 @@ def rows(_: Bench, folder: Path, count: int) -> None:
 ARMIES = Input("units a side", 20, armies)
 ENCOUNTERS = Input("encounters", 100, encounters)
 DEFINITIONS = Input("definitions", 10_000, lambda _, folder, size: validate_pack.write_pack(folder, size))
-MISTAKES = Input("misspelt definitions", 10_000, lambda _, folder, size: validate_pack.write_pack(folder, size, ('"movement"', '"movemnt"')))
+MISTAKES = Input("misspelt definitions", 2000, lambda _, folder, size: validate_pack.write_pack(folder, size, ('"movement"', '"movemnt"')))
 SUMMONERS = Input("summoners", 500, lambda _, folder, size: chains.write_pack(folder, size, chains.tangled))
 LANGUAGES = Input("languages", 4, lambda _, folder, size: translations.generated(folder, size, 50_000))
 ROWS = Input("rows", 20_000, rows)
@@ -102,15 +102,15 @@ JOBS: list[tuple[str, Input, list[str]]] = [
     ("convert $IN/rows.csv --schema $IN/schema.json", ROWS, FAULTS),
     ("convert $IN/records.txt", Input("MB", 50, text), [""]),
     ("translations $IN", LANGUAGES, FAULTS + PAGE),
-    ("battle $FORD --runs $SIZE", Input("runs", 5000), RESULTS + PAGE),
+    ("battle $FORD --runs $SIZE", Input("runs", 2000), RESULTS + PAGE),
     ("battle $FORD --runs 10 --vary units.goblin.stats.mp=1..$SIZE", Input("variants", 100), RESULTS + PAGE),
     ("battle $IN --runs 2", ARMIES, [*RESULTS, *PAGE, "--ai"]),
     ("battle $IN --runs 10", ENCOUNTERS, [*RESULTS, *PAGE, "--ai", "--against=$IN", "--shard=1/1"]),
-    ("battle $IN --runs 100 --encounter ford_0", DEFINITIONS, [""]),
+    ("battle $IN --runs 10 --encounter ford_0", DEFINITIONS, ["--sensitivity"]),
     ("waves $ROAD --runs $SIZE", Input("runs", 20), RESULTS + PAGE),
     ("waves $ROAD --runs 2 --set units.drover.stats.hp=1000000000 --cycles $SIZE", Input("cycles", 10), RESULTS + PAGE),
     ("chains $IN", SUMMONERS, PLAIN),
-    ("tune $IN --encounter ford_0 --vary units.goblin.stats.atk=8..16 --goal win_rate=0.5..0.7", ENCOUNTERS, PLAIN + PAGE),
+    ("tune $IN --encounter ford_0 --vary units.goblin.stats.atk=8..16 --goal win_rate=0.5..0.7 --runs 2000", ENCOUNTERS, PLAIN + PAGE),
     ("check $IN --runs 20", ENCOUNTERS, FAULTS + PAGE),
     ("check $IN --runs 2", ARMIES, ["", *PAGE]),
     ("check $IN", SUMMONERS, ["", *PAGE]),

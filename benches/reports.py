@@ -1,4 +1,4 @@
-"""What `--html` adds to a batch, how large its pages grow, and how fast `replay` writes."""
+"""What `--html` adds to a batch, and how large its pages grow."""
 
 from battle import generated, write
 from harness import REPOSITORY, Bench, Command
@@ -22,7 +22,3 @@ def run(bench: Bench) -> None:
         paged = bench.time([bench.tiltyard, *batch, "--html", page])
         size = page.stat().st_size / 1e6
         bench.report(f"--html: {name}", f"adds {paged.wall - plain.wall:.3f} s to {plain.wall:.3f} s; {size:.2f} MB")
-    for name, pack in ("ford", FIXTURES / "ford"), ("200 v 200", crowd):
-        for output in ["--format", "text"], ["--format", "json"], ["--html", str(page)]:
-            form = "html" if output[0] == "--html" else output[1]
-            bench.report(f"replay: {name}, {form}", bench.time([bench.tiltyard, "replay", pack, *output]))

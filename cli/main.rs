@@ -42,7 +42,8 @@ pub enum Verdict {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().run() {
+    // The shells of Windows leave `*.json` for the program to expand.
+    match Cli::parse_from(wild::args_os()).run() {
         Ok(Verdict::Sound) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::from(2),

@@ -15,7 +15,7 @@ use tiltyard_sim::state::World;
 use unicode_width::UnicodeWidthChar;
 
 pub use self::ranges::Ranges;
-use crate::table::printable;
+use crate::table::{FAINT, printable};
 
 /// A side of the map up to this long is drawn whole.
 const WHOLE_SIDE: i32 = 28;
@@ -126,12 +126,12 @@ impl<'w> Board<'w> {
 
     /// Writes the tiles under their coordinates. It has colour codes, so write it through `anstream`.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let ([columns, rows], grid, dim) = (self.window(), self.world.grid, Style::new().dimmed());
+        let ([columns, rows], grid) = (self.window(), self.world.grid);
         let gutter = rows.end().to_string().len();
         // Four digits fill a tile, so then only every other column is numbered.
         let number = |x: i32| if x >= 1000 && x % 2 == 1 { " ".repeat(4) } else { format!("{:<4}", format!("{x:>3}")) };
         let header: String = columns.clone().map(number).collect();
-        writeln!(out, "{:gutter$} {dim}{}{dim:#}", "", header.trim_end())?;
+        writeln!(out, "{:gutter$} {FAINT}{}{FAINT:#}", "", header.trim_end())?;
         // Hexes in columns take two lines a row: the higher ones, then the lower.
         let lines = if grid.kind == GridKind::Hex { 2 } else { 1 };
         let mut text = Vec::new();
@@ -139,7 +139,7 @@ impl<'w> Board<'w> {
             text.clear();
             let label = if line == 0 { y.to_string() } else { String::new() };
             let indent = if grid.kind == GridKind::HexRows { 2 * grid.stagger(Pos::new(0, y)) } else { 0 };
-            write!(text, "{dim}{label:>gutter$}{dim:#} {:indent$}", "")?;
+            write!(text, "{FAINT}{label:>gutter$}{FAINT:#} {:indent$}", "")?;
             for pos in columns.clone().map(|x| Pos::new(x, y)) {
                 if lines == 1 || grid.stagger(pos) == line {
                     self.write_tile(&mut text, pos)

@@ -4,7 +4,8 @@ use anyhow::{Result, bail};
 use tiltyard_sim::odds::{Effort, OddsError, limits};
 
 use super::slips;
-use crate::experiment::DEFAULT_SEED;
+use crate::experiment::{DEFAULT_SEED, MAX_RUNS};
+use crate::jobs::Jobs;
 use crate::odds::{Matrix, Report, Setting};
 use crate::output::Format;
 use crate::table::printable;
@@ -41,12 +42,15 @@ pub struct Args {
     setting: Setting,
 
     /// The most samples, if it has to sample
-    #[arg(long, short = 'n', value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, short = 'n', value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: u64,
 
     /// The seed for samples and, with --from, for whatever the encounter rolls as it starts
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
+
+    #[command(flatten)]
+    jobs: Jobs,
 
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
@@ -76,7 +80,10 @@ fn answer(args: &Args, loaded: &pack::Loaded) -> Result<()> {
     let effort = Effort { samples: args.runs, seed: args.seed, ..Effort::default() };
     match args.attacker.as_deref().zip(args.defender.as_deref()) {
         Some(ids) => args.format.print(&args.setting.report(loaded, ids.into(), effort)?, Report::write)?,
-        None => args.format.print(&Matrix::new(loaded, &args.setting, effort)?, Matrix::write)?,
+        None => {
+            let matrix = args.jobs.start()?.install(|| Matrix::new(loaded, &args.setting, effort))?;
+            args.format.print(&matrix, Matrix::write)?;
+        }
     }
     Ok(())
 }

@@ -13,9 +13,12 @@ pub fn ensure_is_no_id(pack: Option<&Path>) -> Result<()> {
     let Some(Ok((project, _))) = folder::around(Path::new("")).map(|root| Project::open(&root, false)) else {
         return Ok(());
     };
-    for (collection, noun) in [("encounters", "encounter"), ("levels", "level")] {
+    for (collection, noun, command) in [("encounters", "encounter", "battle"), ("levels", "level", "waves")] {
         if project.document.definitions(collection).any(|(id, _)| id == typed) {
-            bail!("`{0}` is one of this pack's {collection}, not a pack; write `--{noun} {0}`", printable(typed));
+            let id = printable(typed);
+            bail!(
+                "`{id}` is one of this pack's {collection}, not a pack; choose it as in `tiltyard {command} --{noun} {id}`"
+            );
         }
     }
     Ok(())

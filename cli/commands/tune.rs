@@ -14,8 +14,9 @@ use crate::{Verdict, pack};
 /// The answer is confirmed on fresh dice. If the goal is out of reach, it shows the nearest and exits 1.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  tiltyard tune --vary units.goblin.stats.atk=6..12 --vary units.goblin.stats.hp=10..20 --goal win_rate=0.58..0.62
-  tiltyard tune --vary units.ogre.stats.hp=20..60 --goal novice:win_rate=0.4.. --goal ambush:rounds=..12 --write")]
+  tiltyard tune --vary units.goblin.stats.atk=6..12 --goal win_rate=0.5..0.7
+  tiltyard tune --vary units.ogre.stats.hp=20..60 --goal novice:win_rate=0.4.. --goal rounds=..12
+  tiltyard tune --vary units.ogre.stats.hp=20..60 --vary units.ogre.stats.atk=8..14 --write")]
 pub struct Args {
     #[command(flatten)]
     pack: pack::Args,

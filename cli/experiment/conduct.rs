@@ -50,20 +50,17 @@ impl<'a, R: Runner> Conductor<'a, R> {
     pub fn conduct(&self) -> Result<Result<Tallies<R::Detail>, Mishap>> {
         let Design { variants, precision, .. } = self.design;
         if precision.is_none() {
-            self.lab
-                .progress
-                .foresee((self.runs.end - self.runs.start).saturating_mul(self.design.cells().count() as u64));
+            let cases = self.design.cells().count() as u64;
+            self.lab.progress.foresee((self.runs.end - self.runs.start).saturating_mul(cases));
         }
         let ids: Vec<_> = self.design.ids.iter().map(String::as_str).collect();
         let is_varied = self.other.is_none() && !variants.is_empty();
         let focus = is_varied.then(|| Focus::new(self.game, R::Detail::COLLECTION, &ids));
         let at_once = (TEXT_IN_MEMORY / focus.as_ref().map_or(0, Focus::bytes).max(1)).clamp(4, 512);
         // A range's bad value is most often at one end, and should not come up only after a long wait.
-        focus
-            .as_ref()
-            .zip(variants.iter().skip(at_once).next_back())
-            .map(|(focus, last)| compile(focus, last))
-            .transpose()?;
+        if let Some((focus, last)) = focus.as_ref().zip(variants.iter().skip(at_once).next_back()) {
+            compile(focus, last)?;
+        }
         let mut tallies = Tallies::new();
         for first in (0..variants.len().max(1)).step_by(at_once).take_while(|_| !is_interrupted()) {
             let batch = &variants[first..variants.len().min(first + at_once)];

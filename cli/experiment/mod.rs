@@ -21,7 +21,7 @@ pub mod tune;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashSet;
 
 use self::axis::Axis;
@@ -29,8 +29,8 @@ use self::conduct::Conductor;
 use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
 pub use self::figures::unknown_figures;
 use self::lab::Lab;
-pub use self::limits::DEFAULT_SEED;
-use self::limits::{MAX_RUNS, PRECISION_RUNS};
+use self::limits::PRECISION_RUNS;
+pub use self::limits::{DEFAULT_SEED, MAX_RUNS};
 pub use self::progress::is_interrupted;
 use self::report::Report;
 use self::shard::{Header, Share};
@@ -257,7 +257,12 @@ impl Args {
 /// The encounters or levels that were asked for, or else all.
 fn choose_ids<R: Runner>(game: &dyn Game<R::Version>, asked: &[String]) -> Result<Vec<String>> {
     let known = game.ids(R::Detail::COLLECTION);
-    ensure!(!known.is_empty(), "the pack has no {} to play", R::Detail::COLLECTION);
+    if known.is_empty() {
+        let others = [("encounters", "battle"), ("levels", "waves")].into_iter();
+        let hint = others.filter(|(collection, _)| !game.ids(collection).is_empty());
+        let hint = hint.map(|(collection, command)| format!("; `tiltyard {command}` plays its {collection}"));
+        bail!("the pack has no {} to play{}", R::Detail::COLLECTION, String::from_iter(hint));
+    }
     if asked.is_empty() {
         Ok(known.into_iter().map(String::from).collect())
     } else {

@@ -121,12 +121,13 @@ fn pair(
 ) -> Result<Option<Pair>> {
     let pack = &loaded.pack;
     let Some(ability) = setting.ability(pack, entrants[0])? else { return Ok(None) };
-    let duel = setting.duel(loaded, encounter, entrants, ability)?;
     let sides = entrants.map(|entrant| entrant.placement.map(|(at, slot)| pack.encounters[at].placements[slot].side));
     let is_hostile = pack.abilities[ability].targets == Targets::Enemy;
-    if sides[0].zip(sides[1]).is_some_and(|(a, b)| a.is_hostile_to(b) != is_hostile)
-        || [&duel.attacker, &duel.defender].iter().any(|fighter| !can_stand(pack, fighter.role, fighter.terrain))
-    {
+    if sides[0].zip(sides[1]).is_some_and(|(a, b)| a.is_hostile_to(b) != is_hostile) {
+        return Ok(None);
+    }
+    let duel = setting.duel(loaded, encounter, entrants, ability)?;
+    if [&duel.attacker, &duel.defender].iter().any(|fighter| !can_stand(pack, fighter.role, fighter.terrain)) {
         return Ok(None);
     }
     let odds = match duel.odds(pack, effort) {

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use indexmap::IndexMap;
 use serde::Serialize;
 use tiltyard_sim::Pack;
 use tiltyard_sim::ids::{AbilityId, TerrainId};
 use tiltyard_sim::odds::{Fate, Odds};
 
-use crate::table::{count, percent, printable};
+use crate::table::{STRONG, count, percent, printable};
 
 /// A chart with more values than this groups them.
 const CHART_ROWS: usize = 16;
@@ -74,24 +74,16 @@ impl Report {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let (attacker, defender) = (printable(&self.attacker.id), printable(&self.defender.id));
         writeln!(out, "{attacker} uses {} on {defender} at distance {}.", printable(&self.ability), self.distance)?;
-        match self.samples {
-            None => writeln!(out, "These odds are exact.")?,
-            Some(samples) => {
-                // The widest that a 95% interval gets, which is for a chance of one half.
-                let margin = percent((0.98 / (samples as f64).sqrt()).min(1.0));
-                writeln!(
-                    out,
-                    "It is too large to count, so these odds are from {} samples, good to {margin}.",
-                    count(samples)
-                )?;
-            }
+        if let Some(samples) = self.samples {
+            // The widest that a 95% interval gets, which is for a chance of one half.
+            let (samples, margin) = (count(samples), percent((0.98 / (samples as f64).sqrt()).min(1.0)));
+            writeln!(out, "It is too large to count, so these odds are from {samples} samples, good to {margin}.")?;
+        } else {
+            writeln!(out, "These odds are exact.")?;
         }
         if self.runaway > 0.0 {
-            writeln!(
-                out,
-                "It runs away in an endless chain {} of the time; hp is as that left it.",
-                percent(self.runaway)
-            )?;
+            let share = percent(self.runaway);
+            writeln!(out, "It runs away in an endless chain {share} of the time; hp is as that left it.")?;
         }
         self.defender.write(out)?;
         self.attacker.write(out)
@@ -100,17 +92,17 @@ impl Report {
 
 impl Unit {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let (bold, before) = (Style::new().bold(), (self.hp_before * 10.0).round() / 10.0);
-        write!(out, "\n{bold}{}{bold:#} ({before} hp, on {}): ", printable(&self.id), printable(&self.terrain))?;
+        let before = (self.hp_before * 10.0).round() / 10.0;
+        write!(out, "\n{STRONG}{}{STRONG:#} ({before} hp, on {}): ", printable(&self.id), printable(&self.terrain))?;
         let is_untouched = matches!(self.hp[..], [(hp, _)] if hp as f64 == before);
         if is_untouched {
             write!(out, "unharmed")?;
         } else {
             write!(out, "dies {}, {:.1} hp left on average", percent(self.dies), self.mean_hp)?;
         }
-        self.statuses
-            .iter()
-            .try_for_each(|(status, &chance)| write!(out, ", {} {}", printable(status), percent(chance)))?;
+        for (status, &chance) in &self.statuses {
+            write!(out, ", {} {}", printable(status), percent(chance))?;
+        }
         writeln!(out)?;
         let rows = if is_untouched { Vec::new() } else { rows(&self.hp) };
         let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);

@@ -19,7 +19,7 @@ use super::event::RolledEvent;
 use super::{Audience, Roll, Run};
 use crate::board::Board;
 use crate::output::{Format, Stdout, write_json};
-use crate::table::{STRONG, counted, printable};
+use crate::table::{FAINT, STRONG, counted, printable};
 
 /// When the board is drawn, beside at the start and the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -156,7 +156,7 @@ impl<'w> Transcript<'w> {
             "turn_began" if !world.is_clocked() => ("  ", STRONG),
             // The rolls were all for initiative.
             "turn_began" if rolled.rolls.is_empty() => return Ok(()),
-            "tried" | "initiative" => ("    ", Style::new().dimmed()),
+            "tried" | "initiative" => ("    ", FAINT),
             _ => ("    ", Style::new()),
         };
         writeln!(self.out, "{lead}{style}{rolled}{style:#}")

@@ -43,11 +43,8 @@ pub struct Scale {
 impl Scale {
     pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
         let values = values.into_iter().filter(|value| value.is_finite());
-        let (low, high) = values
-            .fold(None, |ends: Option<(f64, f64)>, value| {
-                Some(ends.map_or((value, value), |(low, high)| (low.min(value), high.max(value))))
-            })
-            .unwrap_or_default();
+        let ends = values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (low, high) = ends.unwrap_or_default();
         let high = if high > low { high } else { low + low.abs().max(1.0) };
         let step = round_step((high - low) / TICKS as f64);
         Self { low: (low / step).floor() * step, high: (high / step).ceil() * step, step }

@@ -100,5 +100,7 @@ fn every_command_has_an_example_in_its_help() {
         let help = run(&[command, "--help"]).expect(0).stdout;
         let examples = help.split_once("Example").unwrap_or_default().1;
         assert!(examples.contains(&format!("tiltyard {command}")), "{help}");
+        let is_whole = |line: &str| line.trim_start().starts_with(['{', '#']) || line.contains("tiltyard");
+        assert!(examples.lines().skip(1).all(is_whole), "an example is too long to stay on one line: {help}");
     }
 }

@@ -48,7 +48,7 @@ const WRITERS: &[(&str, &str)] = &[
     ("tune --vary units.goblin.stats.atk=1..2 --goal win_rate=0.01.. -n 40 --write", "tiltyard.json"),
     ("battle -n 2 --html page.html", "page.html"),
     ("waves road -n 2 --cycles 1 --html page.html", "page.html"),
-    ("check -n 2 --html page.html", "page.html"),
+    ("check cellar -n 2 --html page.html", "page.html"),
     ("replay --html page.html", "page.html"),
     ("play --save record.json", "record.json"),
 ];
@@ -84,6 +84,7 @@ impl Game {
             ("road/content/drover.json", include_str!("../../fixtures/road/content/drover.json")),
             ("road/content/foes.json", include_str!("../../fixtures/road/content/foes.json")),
             ("road/content/levels.json", include_str!("../../fixtures/road/content/levels.json")),
+            ("cellar/tiltyard.json", include_str!("../support/skirmish.json")),
             ("all.shard", include_str!("../balance/stored/battle.shard")),
             ("requests", "{\"op\": \"list\"}\n"),
             ("table.csv", "name,hp\nRat,3\n"),

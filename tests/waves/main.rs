@@ -144,3 +144,12 @@ fn tuning_a_level_shows_what_it_does_to_an_encounter() {
         json!(["mirror", 0.0, 1.0])
     );
 }
+
+#[test]
+fn battle_points_to_waves_for_a_level() {
+    let refusals = ["battle", "battle trail"].map(|line| trail(10, |_| {}).run(&words(line)).expect(2).stderr);
+    assert_snapshot!(refusals.concat(), @r"
+    error: the pack has no encounters to play; `tiltyard waves` plays its levels
+    error: `trail` is one of this pack's levels, not a pack; choose it as in `tiltyard waves --level trail`
+    ");
+}

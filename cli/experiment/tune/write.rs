@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use serde_json::Value;
@@ -78,24 +78,8 @@ fn added(text: &str, path: &[Step], value: &Value) -> Option<String> {
 
 /// `text` in the encoding, and with the byte-order mark, that the file has now.
 fn encoded_as(source: &Source, text: &str) -> Result<Vec<u8>> {
-    let mut bytes = files::read_bytes(&source.path)?;
-    let now = files::decode(&source.path, bytes.clone(), UTF_8).map_err(|fault| anyhow!(fault.message))?;
-    ensure!(now.text == source.text, "{} has changed since the search began, so nothing was written", source.name());
-    ensure!(
-        !std::fs::metadata(&source.path)?.permissions().readonly(),
-        "{} is read-only, so nothing was written",
-        source.name()
-    );
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-    bytes.truncate(mark);
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
-            u16::to_le_bytes
-        } else {
-            u16::to_be_bytes
-        }));
-    } else {
-        bytes.extend(text.as_bytes());
-    }
-    Ok(bytes)
+    let (name, now) = (source.name(), files::read(&source.path)?.map_err(|fault| anyhow!(fault.message))?);
+    ensure!(now.text == source.text, "{name} has changed since the search began, so nothing was written");
+    ensure!(!source.path.metadata()?.permissions().readonly(), "{name} is read-only, so nothing was written");
+    files::encode_like(&source.path, text, UTF_8)
 }

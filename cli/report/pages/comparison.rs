@@ -154,14 +154,10 @@ fn strongest<D: Detail>(report: &Report<D>) -> Option<String> {
     let changes = report.sensitivity.iter().filter_map(|lever| Some((lever, *lever.difference.get(headline)?)));
     let (lever, change) = changes.max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()))?;
     let (kind, _) = report.base.get(lever.id, lever.player)?.figure(headline)?;
+    let (path, figure, by) = (lever.path, headline.replace('_', " "), table::signed(kind, change.value));
     Some(match change.excludes_zero() {
-        true => format!(
-            "One more point of `{}` moves the {} by {}",
-            lever.path,
-            headline.replace('_', " "),
-            table::signed(kind, change.value)
-        ),
-        false => format!("No single point moves the {} by more than chance", headline.replace('_', " ")),
+        true => format!("One more point of `{path}` moves the {figure} by {by}"),
+        false => format!("No single point moves the {figure} by more than chance"),
     })
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tiltyard_sim::SeededDice;
 
 use super::game::Version;
-use super::limits::MAX_FIGURE;
+use super::limits::{MAX_FIGURE, MAX_NAME_BYTES};
 use crate::runner::Case;
 use crate::tally::Kind;
 
@@ -95,7 +95,7 @@ pub fn read(line: &[u8], run: u64, needed: Option<&str>) -> Result<Reply, String
 /// A figure's name decides its kind, which is thus the same in every run and every shard.
 fn figure(name: String, value: &Value) -> Result<(String, Kind, i64), String> {
     let is_word = |letter: char| letter.is_alphanumeric() || "_.-#".contains(letter);
-    if !name.starts_with(char::is_alphabetic) || !name.chars().all(is_word) || name.len() > 200 {
+    if !name.starts_with(char::is_alphabetic) || !name.chars().all(is_word) || name.len() > MAX_NAME_BYTES {
         return Err("a figure's name is not a letter followed by letters, digits, `_`, `-` and `.`".to_owned());
     }
     if OUTCOMES.iter().any(|&(_, rate, _)| rate == name) {

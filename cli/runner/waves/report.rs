@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::score::OUTCOME_RATES;
-use super::{WaveDetail, group_of};
+use super::{WaveCount, WaveDetail, group_of};
 use crate::runner::Detail;
 use crate::tally::{Estimate, Figure, Mean, Spread, Tally, Z95, wilson};
 
@@ -116,25 +116,24 @@ impl Detail for WaveDetail {
 }
 
 fn waves(detail: &WaveDetail, runs: u64) -> Vec<WaveReport> {
-    let counts =
-        detail.waves.iter().flat_map(|(&cycle, row)| row.iter().map(move |(&index, count)| (cycle, index, count)));
-    let mut waves =
-        Vec::from_iter(counts.map(|(cycle, index, count)| {
+    let counts = detail.waves.iter().flat_map(|(cycle, row)| row.iter().map(move |wave| (cycle, wave)));
+    let reports =
+        counts.map(|(&cycle, (&index, &WaveCount { reached, cleared, fights, victories, ticks, damage }))| {
             WaveReport {
                 index,
                 cycle,
                 last_cycle: group_of(cycle, detail.cycles).1,
-                reached: count.reached,
-                cleared: count.cleared,
-                survival: wilson(count.cleared, runs, Z95),
-                fights: count.fights,
-                death_rate: (count.fights - count.victories) as f64 / count.fights as f64,
-                seconds: (count.victories > 0)
-                    .then(|| count.ticks as f64 / count.victories as f64 / detail.ticks_in_a_second as f64),
-                damage_taken: count.damage as f64 / count.fights as f64,
+                reached,
+                cleared,
+                survival: wilson(cleared, runs, Z95),
+                fights,
+                death_rate: (fights - victories) as f64 / fights as f64,
+                seconds: (victories > 0).then(|| ticks as f64 / victories as f64 / detail.ticks_in_a_second as f64),
+                damage_taken: damage as f64 / fights as f64,
                 spike: false,
             }
-        }));
+        });
+    let mut waves = Vec::from_iter(reports);
     for index in 1..waves.len() {
         waves[index].spike = is_spike(&waves, index);
     }
