@@ -211,7 +211,7 @@ pub enum Event {
 /// Sees each event as it happens. It is a type parameter of the battle, so events that it ignores cost nothing.
 pub trait Watcher {
     /// Whether it wants to follow the AI closely, which takes extra work: the exact reason why an action found no
-    /// target, and an [`Event::Tried`] for a `list` that ends a list.
+    /// target, and every [`Event::Tried`], even where the engine knows the result without trying.
     const WANTS_REASONS: bool = true;
 
     fn see(&mut self, world: &World<'_>, event: Event);

@@ -8,6 +8,7 @@ mod director;
 mod effects;
 mod failure;
 pub(crate) mod legal;
+mod lull;
 mod menus;
 mod objectives;
 mod placing;
@@ -27,6 +28,7 @@ pub use command::{Aim, Command, Deed, Refusal, Stop};
 pub(crate) use failure::Failure;
 pub use failure::{Mishap, RunFault};
 
+use self::lull::Lull;
 use crate::ai::Pad;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
@@ -77,6 +79,7 @@ struct Scratch {
     units: Vec<UnitId>,
     order: Vec<Ranked>,
     pad: Pad,
+    lull: Lull,
 }
 
 impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
@@ -188,10 +191,17 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// The engine's inner loop, into which the common course of a turn is inlined.
     #[inline(never)]
     fn play_from(&mut self, mut unit: UnitId, to_the_end: bool) {
+        // The turns before this call may not have been the AI's.
+        self.scratch.lull = Lull::None;
         loop {
-            self.make_up_mind(unit.slot);
-            self.remember(unit.slot);
-            self.finish_turn(unit);
+            if !W::WANTS_REASONS && self.scratch.lull == Lull::Settled {
+                cold_path();
+                self.end_turn(unit);
+            } else {
+                self.make_up_mind(unit.slot);
+                self.remember(unit.slot);
+                self.finish_turn(unit);
+            }
             match if to_the_end { self.next_turn() } else { None } {
                 Some(next) => unit = next,
                 None => return,
@@ -209,6 +219,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     #[inline(always)]
     fn tell(&mut self, event: Event) {
+        self.scratch.lull.see(event);
         self.watcher.see(&self.world, event);
     }
 

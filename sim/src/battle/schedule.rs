@@ -69,6 +69,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     #[inline(never)]
     fn begin_round(&mut self) {
+        self.scratch.lull.begin_round(&self.world);
         if self.open_round() {
             self.order_turns();
         }

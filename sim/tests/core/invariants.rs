@@ -9,6 +9,8 @@ use tiltyard_sim::{Battle, Event, Next, Paths, SeededDice};
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded};
 
+const SPURS: [&str; 4] = ["self.mp > 50", "round > 5", "self.turns > 5", "chance(3)"];
+
 fn assert_sound(world: &World<'_>) {
     let mut taken = HashSet::new();
     for slot in world.everyone() {
@@ -83,6 +85,25 @@ proptest! {
             (outcome, world.state.turns, Vec::from_iter(units))
         });
         prop_assert_eq!(few, many);
+    }
+
+    /// Only a watcher that wants reasons makes the engine ask the AI on every turn of a stalemate.
+    #[test]
+    fn a_lull_ends_as_it_would_if_watched(seed: u64, spur in prop::sample::select(&SPURS), has_event: bool) {
+        let mut pack = Generator::new(seed, false).pack(12);
+        for list in pack["ai"].as_object_mut().unwrap().values_mut() {
+            *list = json!([{"do": "attack", "when": spur}, {"do": "approach", "when": spur}]);
+        }
+        pack["encounters"]["fight"]["max_rounds"] = 12.into();
+        if has_event {
+            let effects = json!([{"change": {"mp": 100}, "to": "everyone"}]);
+            pack["encounters"]["fight"]["events"] = json!([{"on": "round", "when": "round == 6", "effects": effects}]);
+        }
+        let (pack, dice) = (compile(pack), SeededDice::new(seed, 0));
+        let mut watched = Battle::new(&pack, FIGHT, dice.clone(), Vec::<Event>::new());
+        let mut unwatched = Battle::new(&pack, FIGHT, dice, ());
+        prop_assert_eq!(watched.play(), unwatched.play());
+        prop_assert_eq!(watched.state(), unwatched.state());
     }
 
     #[test]
