@@ -4,10 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use tiltyard_sim::embed::{Command, Game};
 
+use super::sitting::harmless;
 use crate::files;
+use crate::json::{self, Dialect};
 
 const FORMAT: u64 = 1;
 const MAX_RECORD_BYTES: u64 = 16 << 20;
@@ -40,10 +42,16 @@ impl Record {
     pub fn read(path: &Path) -> Result<Self> {
         let attempt = || {
             let source = files::read_within(path, MAX_RECORD_BYTES)?.map_err(|fault| anyhow!(fault.message))?;
-            let format = serde_json::from_str::<Value>(&source.text)?["tiltyard_play"].as_u64();
+            // One who cuts it short by hand leaves a comma at the end.
+            let (record, faults) = json::parse(&source, Dialect::Comments);
+            if let Some(fault) = faults.first() {
+                return Err(harmless(format!("{}: {}", fault.at, fault.message)));
+            }
+            let record = record.unwrap_or_default();
+            let format = record["tiltyard_play"].as_u64();
             let format = format.context("`tiltyard play --save` did not write it")?;
             ensure!(format == FORMAT, "it has format {format}, and this version reads {FORMAT}");
-            Ok(serde_json::from_str(&source.text)?)
+            serde_json::from_value(record).map_err(harmless)
         };
         attempt().with_context(|| format!("cannot resume {}", path.display()))
     }

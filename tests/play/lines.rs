@@ -63,6 +63,15 @@ fn saved_commands_are_replayed_and_can_be_added_to() {
 }
 
 #[test]
+fn the_last_commands_may_be_commented_out() {
+    let folder = cellar();
+    let shorter = play(&folder, &[], OPENING).expect(0);
+    play(&folder, &["--save", "game.json"], &format!("{OPENING}auto\n")).expect(0);
+    folder.write("game.json", folder.read("game.json").replace(r#"{"do":"auto"}"#, r#"// {"do":"auto"}"#));
+    assert_eq!(last_screen(&play(&folder, &["--resume", "game.json"], "").expect(0)), last_screen(&shorter));
+}
+
+#[test]
 fn a_saved_game_is_never_lost() {
     let folder = cellar();
     play(&folder, &["--save", "game.json"], OPENING).expect(0);
