@@ -3,6 +3,7 @@
 //! A [`Game`] is a loaded pack, and a [`Match`] is one encounter or level being played. The
 //! [front page](crate) has an example.
 
+mod audit;
 mod command;
 mod error;
 mod game;

@@ -1,10 +1,11 @@
-//! A match as text. The engine trusts its state, so none is restored unless its checksum holds.
+//! A match as text. Its checksum catches accidents, and the audit a state that the engine could not go on from.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
+use super::audit::Audit;
 use super::game::Subject;
 use super::limits::SAVE_BYTES;
 use super::{Error, Game, Match, SaveError, Setup, Status};
@@ -73,6 +74,11 @@ impl Game {
             return Err(SaveError::OtherContent.into());
         }
         let mut restored = Match::unstarted(self, subject, setup)?;
+        let audit = Audit::new(self.pack(), restored.world().encounter, &state);
+        let is_over = fault.is_some() || state.outcome.is_some();
+        if !(audit.can_be_shown() && (is_over || audit.can_go_on(horizon))) {
+            return Err(SaveError::Damaged.into());
+        }
         restored.horizon = horizon;
         restored.with_battle(|battle| battle.restore(&state));
         match fault {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reusable;
 use crate::ids::{ActionId, HandlerId, ItemId, Slot, StatusId, TriggerId};
+use crate::limits::WHOLE_NUMBER;
 
 /// The name of one such number. An absent one is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +115,17 @@ impl Marks {
     pub(crate) fn forget_all_but_spent(&mut self, owner: Slot) {
         let spent = Mark::Spent(HandlerId(0)).key(owner) >> ID_BITS;
         self.entries.retain(|entry| entry.0 >> 32 != u64::from(owner.0) || entry.0 >> ID_BITS == spent);
+    }
+
+    /// Whether these could be the marks of a battle with this many slots, whatever ids they hold.
+    pub(crate) fn is_orderly(&self, slots: usize) -> bool {
+        let is_sound = |&(key, value): &(u64, i64)| {
+            let owner = Slot((key >> 32) as u32);
+            let is_bonus = key >> ID_BITS == Mark::Bonus(0).key(owner) >> ID_BITS;
+            let most = if is_bonus { 4 * WHOLE_NUMBER } else { i64::MAX };
+            ((owner.0 as usize) < slots || owner == Slot::BATTLE) && (-4 * WHOLE_NUMBER..=most).contains(&value)
+        };
+        self.entries.is_sorted_by(|a, b| a.0 < b.0) && self.entries.iter().all(is_sound)
     }
 
     /// Keeps the marks of the owners that pass.

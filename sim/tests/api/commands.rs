@@ -1,3 +1,5 @@
+//! A game's commands to a match, turn by turn.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiltyard_sim::embed::{Command, Game, Match, Outcome, Pos, Setup, Side, Status};

@@ -1,6 +1,7 @@
 //! The API that a game holds.
 
 mod commands;
+mod forgeries;
 #[path = "../core/generator.rs"]
 #[allow(dead_code, reason = "the core tests use the rest")]
 mod generator;

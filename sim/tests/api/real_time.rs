@@ -1,3 +1,5 @@
+//! A game's commands to a match under the clock.
+
 use serde_json::{Value, json};
 use tiltyard_sim::embed::{Command, Game, Match, Outcome, Pos, Setup, Status};
 

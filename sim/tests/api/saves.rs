@@ -1,3 +1,5 @@
+//! Saving and restoring a match.
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -113,4 +115,13 @@ fn layout_changes_neither_a_save_nor_its_content() {
     let commented = Game::load(&[("tiltyard.json", &format!("// Mine.\n{:#}", document(brawl())))]).unwrap();
     let spread = format!("\u{FEFF}{:#}\n", fight.save().parse::<Value>().unwrap()).replace('\n', "\r\n");
     assert_eq!(commented.restore(&spread).unwrap().save(), fight.save());
+}
+
+#[test]
+fn a_unit_that_has_paid_its_last_hp_in_upkeep_is_restored_to_its_turn() {
+    let spawn = json!({"spawn": {"unit": "dummy", "upkeep": {"hp": 10}}});
+    let hero = json!({"at": [0, 0], "events": [{"on": "appear", "effects": [spawn]}]});
+    let fight = start(json!({"player": {"hero": hero}, "enemy": {"foe": [7, 0]}}));
+    assert_eq!((fight.status(), fight.unit("hero").unwrap().hp), (&Status::Turn { unit: "hero".into() }, 0));
+    assert_saves_go_on_alike(fight, 1);
 }
