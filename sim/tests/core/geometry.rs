@@ -1,3 +1,5 @@
+//! Distances, sight and regions on each kind of grid.
+
 use proptest::prelude::*;
 use tiltyard_sim::grid::{Grid, Polygon, Pos, Range};
 

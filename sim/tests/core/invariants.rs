@@ -1,3 +1,5 @@
+//! What holds in every battle, whatever the pack and the dice.
+
 use std::collections::HashSet;
 
 use proptest::prelude::*;

@@ -1,3 +1,5 @@
+//! What holds for every kind of simulated player.
+
 use proptest::prelude::*;
 use serde_json::json;
 use tiltyard_sim::{Battle, Next, SeededDice};

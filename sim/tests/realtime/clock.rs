@@ -1,3 +1,5 @@
+//! How long steps, deeds and statuses take.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiltyard_sim::battle::{Aim, Refusal};

@@ -1,3 +1,5 @@
+//! Duels on a lane, and what they bring back to the map.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiltyard_sim::battle::{Aim, Refusal};

@@ -1,3 +1,5 @@
+//! What holds in every level and hunt.
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,3 +1,5 @@
+//! How a squad shares out its roles.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiltyard_sim::Pack;

@@ -1,3 +1,5 @@
+//! The order and pace of a level's waves.
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiltyard_sim::battle::Refusal;
