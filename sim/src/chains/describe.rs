@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::bounds::{Chance, Lives, Obstacle, Step};
-use super::graph::{Edge, Graph};
+use super::bounds::{Chance, Lives, Obstacle};
+use super::graph::{Graph, Step};
 use super::kit::Part;
 use super::report::{Chain, Link, Pace, Remedy, Verdict};
 use crate::content::{GridKind, Moment};
@@ -34,14 +34,12 @@ fn amounts(pack: &Pack, cost: &Cost) -> String {
 pub fn brood(pack: &Pack, terms: &Summon, count: f64) -> f64 {
     let count = match terms.siting {
         Siting::Aimed { area } if area > 0 => {
-            let (area, sides) = (
-                f64::from(area),
-                match pack.rules.grid {
-                    GridKind::FourWay => 4.0,
-                    GridKind::EightWay => 8.0,
-                    _ => 6.0,
-                },
-            );
+            let area = f64::from(area);
+            let sides = match pack.rules.grid {
+                GridKind::FourWay => 4.0,
+                GridKind::EightWay => 8.0,
+                GridKind::Hex | GridKind::HexRows => 6.0,
+            };
             let tiles = 1.0 + sides * area * (area + 1.0) / 2.0;
             if terms.count.is_some() { count.min(tiles) } else { tiles }
         }
@@ -50,15 +48,7 @@ pub fn brood(pack: &Pack, terms: &Summon, count: f64) -> f64 {
     terms.limit.map_or(count, |limit| count.min(limit as f64))
 }
 
-impl<'p> Graph<'p> {
-    pub fn edge(&self, (node, edge): Step) -> &Edge {
-        &self.nodes[node].edges[edge]
-    }
-
-    pub fn terms(&self, step: Step) -> &'p Summon {
-        &self.pack.summons[self.edge(step).summon]
-    }
-
+impl Graph<'_> {
     /// What a unit pays for an ability of its own, above nothing.
     pub fn price(&self, step: Step) -> Cost {
         match self.edge(step).part {
@@ -153,10 +143,8 @@ impl<'p> Graph<'p> {
             let is_finite = |cost: &(StatId, i64)| cost.0 != StatId::HP && !self.may_have(step.0, Part::Rise(cost.0));
             let stat = &self.pack.names.stats[self.price(step).into_iter().find(is_finite)?.0];
             let effect = format!("a `{}` made there cannot pay to make another unit", self.name(step.0));
-            Some((
-                step,
-                Remedy { path: self.terms(making).path.key("with").key("start").key(stat), value: json!(0), effect },
-            ))
+            let path = self.terms(making).path.key("with").key("start").key(stat);
+            Some((step, Remedy { path, value: json!(0), effect }))
         });
         starved.or_else(|| {
             // A `when` that the effect already has would be lost, so one without is better.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bounds::{Lives, Step, Unrolling, is_chosen, means};
+use super::bounds::{Lives, Unrolling, is_chosen, means};
 use super::describe::brood;
-use super::graph::Graph;
+use super::graph::{Graph, Step};
 use super::kit::Part;
 use super::report::{Chain, Swarm, Verdict};
 use crate::content::Moment;
@@ -20,8 +20,7 @@ pub fn chains(graph: &Graph<'_>, unrolling: &mut Unrolling<'_>, generations: &[O
     let (mut chains, mut is_told) = (Vec::new(), vec![false; graph.nodes.len()]);
     let mut reported = FxHashSet::default();
     let mut report = |steps: &[Step], reason: String, generations: u32| {
-        let key = Vec::from_iter(steps.iter().map(|&step| (graph.role(step.0).kind, graph.edge(step).summon)));
-        if reported.insert((key, generations)) {
+        if reported.insert((graph.likeness(steps), generations)) {
             chains.push(Chain { generations: Some(generations), ..graph.chain(Verdict::Bounded, steps, reason) });
         }
     };
@@ -121,7 +120,8 @@ fn is_rationed(graph: &Graph<'_>, step: Step) -> bool {
         Part::Action(id) => other == part || means(graph, node, &pack.actions[id]) == Some(part),
         _ => other == part,
     };
-    let in_a_list = |action| matches!(action, Part::Action(id) if pack.actions[id].path.starts_with(&ContentPath::default().key("ai")));
+    let lists = ContentPath::default().key("ai");
+    let in_a_list = |action| matches!(action, Part::Action(id) if pack.actions[id].path.starts_with(&lists));
     let loops = graph.role(node).script.is_some_and(|id| {
         pack.scripts[id]
             .phases

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::bounds::{Lives, Step, Suspect, Unrolling};
-use super::graph::Graph;
+use super::bounds::{Lives, Suspect, Unrolling};
+use super::graph::{Graph, Step};
 use super::limits::{CYCLES_IN_A_TANGLE, MOVES};
 use super::proof::{Proof, Prover};
 use super::report::{Chain, Pace, Script, Verdict, Witness};
@@ -30,21 +30,14 @@ pub fn chains(graph: &Graph<'_>, lives: &mut Lives, mut suspects: Vec<Suspect>, 
             let remedy = graph.remedy(&cycle);
             if chain.intended {
                 // What is meant must not hide what is not.
-                let steps = suspect
-                    .tangle
-                    .iter()
-                    .flat_map(|&node| (0..graph.nodes[node].edges.len()).map(move |edge| (node, edge)));
-                cut.extend(steps.filter(|&step| graph.is_intended(graph.edge(step))));
+                cut.extend(graph.steps_from(&suspect.tangle).filter(|&step| graph.is_intended(graph.edge(step))));
             } else if let Some((step, remedy)) = remedy {
                 cut.insert(step);
                 chain.remedy = Some(remedy);
             }
             roots.extend(suspect.tangle.iter().chain(suspect.lead.first().map(|step| &step.0)));
             // The same cycle turns up once for each encounter that gives its units events.
-            if reported.insert((
-                chain.verdict as u8,
-                Vec::from_iter(cycle.iter().map(|&step| (graph.role(step.0).kind, graph.edge(step).summon))),
-            )) {
+            if reported.insert((chain.verdict as u8, graph.likeness(&cycle))) {
                 chains.push(chain);
             }
         }

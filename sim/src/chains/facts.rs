@@ -12,6 +12,7 @@ use crate::pack::Cost;
 pub type Stats = Vec<Span>;
 
 pub const ANY_ROUND: Span = Span { low: 0.0, high: WHOLE_NUMBER as f64 };
+pub const ANY_GENERATION: Span = Span::from(0.0);
 
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
@@ -23,14 +24,13 @@ pub struct Facts<'a> {
     /// Its maker's stats, if they are known.
     pub maker: Option<&'a [Span]>,
     pub round: Span,
-    /// The least that its generation can be.
-    pub generation: u64,
+    pub generation: Span,
 }
 
 impl<'a> Facts<'a> {
     /// All that holds of a unit however it came to be, if it has these stats.
     pub fn loose(graph: &'a Graph<'a>, node: usize, stats: &'a [Span]) -> Self {
-        Self { graph, node, is_placed: true, stats, maker: None, round: ANY_ROUND, generation: 0 }
+        Self { graph, node, is_placed: true, stats, maker: None, round: ANY_ROUND, generation: ANY_GENERATION }
     }
 
     pub fn span(&self, expr: &Expr) -> Span {
@@ -54,7 +54,7 @@ impl<'a> Facts<'a> {
             Expr::Field(Subject::Me, Field::Stat(stat)) => self.stats[stat.index()],
             Expr::Field(Subject::Maker, Field::Stat(stat)) => self.maker.map_or(Span::ANY, |maker| maker[stat.index()]),
             Expr::Field(_, Field::Stat(_)) => Span::ANY,
-            Expr::Field(Subject::Me, Field::Generation) => Span::from(self.generation as f64),
+            Expr::Field(Subject::Me, Field::Generation) => self.generation,
             Expr::Field(Subject::Me, Field::Movement) => Span::exactly((role.movement.0 + 1).into()),
             Expr::Field(Subject::Me, Field::Tag(tag)) if role.tags.contains(tag) => Span::exactly(1.0),
             Expr::Field(Subject::Me, Field::Tag(_)) => possible(self.is_placed),

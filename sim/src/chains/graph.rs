@@ -10,7 +10,7 @@ use super::kit::{Kit, Part, Survey};
 use crate::content::Side;
 use crate::formula::Group;
 use crate::ids::{HandlerId, RoleId, Slot, SummonId};
-use crate::pack::{Encounter, Handler, Op, Pack, Placement, Role, Stage};
+use crate::pack::{Encounter, Handler, Op, Pack, Placement, Role, Stage, Summon};
 
 /// A kind of unit, with as much of its setting as bears on what it can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +32,9 @@ pub struct Edge {
     pub is_imposed: bool,
     pub to: usize,
 }
+
+/// A node, and the index of one of its edges.
+pub type Step = (usize, usize);
 
 pub struct Node {
     pub actor: Actor,
@@ -88,6 +91,11 @@ impl Actor {
     }
 }
 
+/// The id of the unit that a role is, or overrides.
+pub fn kind_of(pack: &Pack, role: RoleId) -> &str {
+    &pack.names.units[pack.roles[role].kind]
+}
+
 /// Whether units fare differently on this stage than they would in an empty arena.
 fn is_special(pack: &Pack, stage: &Encounter) -> bool {
     stage.duel.is_some() || stage.squad.is_some() || stage.handlers.iter().any(|&id| pack.handlers[id].has_self())
@@ -128,17 +136,13 @@ impl<'p> Graph<'p> {
                 part.effects(pack).flat_map(|effects| effects.summons(pack)).map(move |summon| (summon, part, false))
             });
             let imposed = survey.imposed.iter().filter(|imposed| actor.may_be_among(pack, imposed.1));
-            let edges =
-                own.chain(imposed.map(|&(summon, _, part)| (summon, part, true))).map(|(summon, part, is_imposed)| {
-                    let terms = &pack.summons[summon];
-                    let home = actor.home.map(|(stage, side)| (stage, terms.side.unwrap_or(side)));
-                    Edge {
-                        summon,
-                        part,
-                        is_imposed,
-                        to: actors.insert_full(Actor { home, ..Actor::plain(terms.role) }).0,
-                    }
-                });
+            let all = own.chain(imposed.map(|&(summon, _, part)| (summon, part, true)));
+            let edges = all.map(|(summon, part, is_imposed)| {
+                let terms = &pack.summons[summon];
+                let home = actor.home.map(|(stage, side)| (stage, terms.side.unwrap_or(side)));
+                let (to, _) = actors.insert_full(Actor { home, ..Actor::plain(terms.role) });
+                Edge { summon, part, is_imposed, to }
+            });
             let edges = edges.collect();
             nodes.push(Node { actor, kit, edges });
         }
@@ -151,7 +155,25 @@ impl<'p> Graph<'p> {
 
     /// The id of the node's kind of unit.
     pub fn name(&self, node: usize) -> &'p str {
-        &self.pack.names.units[self.role(node).kind]
+        kind_of(self.pack, self.nodes[node].actor.role)
+    }
+
+    pub fn edge(&self, (node, edge): Step) -> &Edge {
+        &self.nodes[node].edges[edge]
+    }
+
+    pub fn terms(&self, step: Step) -> &'p Summon {
+        &self.pack.summons[self.edge(step).summon]
+    }
+
+    /// Every step from these nodes.
+    pub fn steps_from(&self, nodes: &[usize]) -> impl Iterator<Item = Step> {
+        nodes.iter().flat_map(|&node| (0..self.nodes[node].edges.len()).map(move |edge| (node, edge)))
+    }
+
+    /// What a report can tell of these steps. Those of a unit in different encounters are alike.
+    pub fn likeness(&self, steps: &[Step]) -> Vec<(RoleId, SummonId)> {
+        steps.iter().map(|&step| (self.role(step.0).kind, self.edge(step).summon)).collect()
     }
 
     /// Whether the node has this part, or can be given it.
@@ -179,15 +201,9 @@ impl<'p> Graph<'p> {
 
     /// The sets of nodes that can all reach each other by the edges that `keeps` passes, each after those it leads to.
     pub fn components(&self, keeps: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-        let kept = self.nodes.iter().enumerate().flat_map(|(from, node)| {
-            let keeps = &keeps;
-            node.edges
-                .iter()
-                .enumerate()
-                .filter(move |(index, _)| keeps(from, *index))
-                .map(move |(_, edge)| (from, edge.to))
-        });
-        components(self.nodes.len(), kept)
+        let all = Vec::from_iter(0..self.nodes.len());
+        let kept = self.steps_from(&all).filter(|&(node, edge)| keeps(node, edge));
+        components(all.len(), kept.map(|step| (step.0, self.edge(step).to)))
     }
 }
 

@@ -7,7 +7,7 @@ use super::effects::{Effects, Whom};
 use super::span::Span;
 use crate::formula::{Formula, Group};
 use crate::ids::{AbilityId, ActionId, AiId, HandlerId, ItemId, ScriptId, StatId, StatusId, SummonId, TriggerId};
-use crate::pack::{Actions, Op, Pack, Verb};
+use crate::pack::{Ability, Actions, Op, Pack, Verb};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -26,6 +26,15 @@ pub enum Part {
 }
 
 impl Part {
+    /// The ability that it is, or that using it performs.
+    pub fn ability(self, pack: &Pack) -> Option<&Ability> {
+        match self {
+            Self::Ability(id) => Some(&pack.abilities[id]),
+            Self::Item(id) => Some(&pack.abilities[pack.items[id].ability]),
+            _ => None,
+        }
+    }
+
     pub fn effects(self, pack: &Pack) -> impl Iterator<Item = Effects> {
         let phases = if let Self::Script(id) = self { pack.scripts[id].phases.as_slice() } else { &[] };
         let single = match self {
@@ -33,10 +42,8 @@ impl Part {
                 Verb::Perform(program) => Some(Effects::on_owner(program)),
                 _ => None,
             },
-            Self::Ability(id) => Some(Effects::of_ability(&pack.abilities[id])),
-            Self::Item(id) => Some(Effects::of_ability(&pack.abilities[pack.items[id].ability])),
             Self::Event(id) => Some(Effects::of_event(&pack.handlers[id])),
-            _ => None,
+            _ => self.ability(pack).map(Effects::of_ability),
         };
         single.into_iter().chain(phases.iter().map(|phase| Effects::on_owner(phase.program)))
     }

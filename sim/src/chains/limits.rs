@@ -17,6 +17,8 @@ pub const BIRTHS_IN_A_DRIFT: usize = 1000;
 /// for each unit in the arena.
 pub const MOVES: usize = 30_000;
 pub const MOVES_FOR_EACH_UNIT: usize = 200;
+/// The rounds, skipped turns and timers that may pass in an arena before someone must have a turn.
+pub const STEPS_TO_A_TURN: usize = 2000;
 /// How many cycles are reported of one tangle.
 pub const CYCLES_IN_A_TANGLE: usize = 12;
 /// The most kinds of unit in an arena whose whole board must come round again.

@@ -39,7 +39,8 @@ pub fn analyse(pack: &Pack, seed: u64) -> Report {
     let mut unrolling = Unrolling::new(&graph, &mut lives, &uncut, &nodes);
     let generations = Vec::from_iter(nodes.iter().map(|&node| unrolling.generations(node)));
     let mut chains = ending::chains(&graph, &mut unrolling, &generations);
-    let suspects = unrolling.suspects;
+    let suspects = std::mem::take(&mut unrolling.suspects);
+    drop(unrolling);
     chains.extend(endless::chains(&graph, &mut lives, suspects, seed));
     chains.extend(loops::chains(&graph));
     chains.sort_by(|a, b| (a.verdict, a.intended, &a.units).cmp(&(b.verdict, b.intended, &b.units)));

@@ -193,8 +193,8 @@ impl Chain {
 
 impl Swarm {
     pub fn fault(&self) -> Option<Fault> {
-        let (Self { link: Link { from, to, path, .. }, rate, each, .. }, help) =
-            (self, "give it a `cost`, `limit`, `turns` or `upkeep`, or add `\"intended\": true` if it is meant");
+        let Self { link: Link { from, to, path, .. }, rate, each, .. } = self;
+        let help = "give it a `cost`, `limit`, `turns` or `upkeep`, or add `\"intended\": true` if it is meant";
         let message = format!(
             "`{from}` pays nothing to make `{to}`, so their number has no bound: up to {rate} more each {each}"
         );

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bounds::Step;
-use super::graph::Graph;
+use super::graph::{Graph, Step};
 use super::limits::{RUNS_OF_SAMPLING, TURNS_OF_SAMPLING};
 use super::report::Run;
 use crate::battle::{Battle, Next};

@@ -56,3 +56,10 @@ fn hits_deaths_and_regions() {
         (field(doomed, json!([])), "unproven "),
     ]);
 }
+
+#[test]
+fn an_arena_in_which_nobody_wakes_is_given_up() {
+    let mut sleep = when_damaged(json!([{"heal": 1, "to": "self", "when": "self.mp > 9"}, {"damage": 1}]));
+    sleep["skips_turn"] = json!(true);
+    expect([(json!({"statuses": {"sleep": sleep}}), "unproven ")]);
+}

@@ -22,9 +22,8 @@ fn terms() -> impl Strategy<Value = Value> {
 }
 
 fn gate() -> impl Strategy<Value = &'static str> {
-    let gates =
-        ["1", "1", "1", "round < 4", "round > 3", "round // 2 * 2 == round", "chance(60)", "self.mp > 3", "self.agi"];
-    select(gates.to_vec())
+    let by_round = ["round < 4", "round > 3", "round // 2 * 2 == round"];
+    select([&by_round[..], &["1", "1", "1", "chance(60)", "self.mp > 3", "self.agi", "self.generation != 2"]].concat())
 }
 
 /// A unit with two summoning abilities, and perhaps an event that spawns.
@@ -110,6 +109,20 @@ proptest! {
 
     #[test]
     fn core_packs_are_judged_rightly(pack in packs(&["", "", "", "plain death"])) {
+        check(pack);
+    }
+
+    #[test]
+    fn packs_in_real_time_are_judged_rightly(
+        mut pack in packs(&["", "", "", "", "death", "round", "turn_end"]),
+        ticks in 1..4,
+        wind_up in 0..3,
+    ) {
+        merge(&mut pack, json!({"rules": {"turn_order": {"kind": "clock", "ticks": ticks}}}));
+        pack["rules"]["turn_order"]["by"] = Value::Null;
+        for ability in pack["abilities"].as_object_mut().unwrap().values_mut() {
+            merge(ability, json!({"wind_up": wind_up, "recovery": 1}));
+        }
         check(pack);
     }
 

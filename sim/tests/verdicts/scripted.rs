@@ -36,7 +36,7 @@ fn events() {
         (on("turn_end", "self.turns == 2", json!({"turns": 3})), "infinite grows ooze"),
         (on("turn_start", "count(allies) < 9", json!({})), "infinite grows ooze"),
         (on("turn_start", "count(allies) < 9", json!({"bound": true})), "unproven ooze"),
-        (on("turn_start", "self.generation != 3", json!({})), "unproven ooze"),
+        (on("turn_start", "self.generation != 3", json!({})), "bounded 3 ooze; swarm ooze 1"),
     ]);
 }
 
@@ -126,6 +126,23 @@ fn other_turn_orders() {
         (under(clock(), json!({"bound": true}), 4), "infinite grows mage"),
         (under(clock(), json!({"turns": 2}), 4), "infinite relays mage"),
         (under(clock(), json!({}), 3), "bounded 0 mage"),
-        (under(clock(), json!({"bound": true, "turns": 2}), 4), "unproven mage"),
+        // The first summon lives for under 180 ticks, and each generation takes at least 8.
+        (under(clock(), json!({"bound": true, "turns": 2}), 4), "bounded 23 mage"),
+        (under(clock(), json!({"bound": true, "upkeep": {"mp": 1}}), 4), "bounded 8 mage"),
+    ]);
+}
+
+#[test]
+fn rounds_under_the_clock() {
+    let gated = |to_begin: &str, to_land: &str| {
+        let call = json!({"wind_up": 59, "effects": [{"summon": {"unit": "mage"}, "when": to_land}]});
+        let more = json!({"rules": {"turn_order": {"kind": "clock", "by": null}}, "abilities": {"call": call}});
+        mage(json!({}), json!({"when": to_begin}), more)
+    };
+    expect([
+        (gated("round < 5", "1"), "bounded 4 mage"),
+        (gated("1", "round < 5"), "bounded 4 mage"),
+        (gated("round == 1", "round == 2"), "bounded 1 mage"),
+        (gated("round > 5", "1"), "infinite grows mage"),
     ]);
 }

@@ -8,8 +8,12 @@ use crate::chains::rhythm::common_multiple;
 use crate::chains::span::Span;
 use crate::content::Moment;
 use crate::ids::{Id, StatId};
+use crate::limits::TICKS;
 
 /// When a unit is born, and how long it has.
+///
+/// Under the clock a round holds any number of turns, so times are counted in ticks in place of rounds, and `round` is
+/// the first tick at which it could decide anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Birth {
     /// It is born in this round, or any number of `step`s later.
@@ -70,9 +74,11 @@ impl Parent<'_> {
             return Err(Obstacle::Spent);
         }
         let child = Birth { turns: pack.summons[self.edge.summon].turns, spent, ..Birth::FREE };
-        // In real time a round holds any number of turns, so rounds and lifetimes prove nothing.
         if pack.rules.pace.is_clock || home.is_some_and(|home| home.duel.is_some()) {
-            return self.chance.calendar.next(0, 1).map(|_| visit(child)).ok_or(Obstacle::Condition);
+            self.chance.calendar.next(0, 1).ok_or(Obstacle::Condition)?;
+            // The map's rounds stand still in a duel, so there rounds and lifetimes prove nothing.
+            visit(if pack.rules.pace.is_clock { self.on_the_clock(child)? } else { child });
+            return Ok(());
         }
         let (first, last) = self.window()?;
         let period = common_multiple(birth.step.into(), self.chance.calendar.period());
@@ -89,6 +95,36 @@ impl Parent<'_> {
             }
         }
         outcome
+    }
+
+    /// The earliest birth in real time, where each generation that a unit chooses to make takes at least a tick.
+    fn on_the_clock(&self, child: Birth) -> Result<Birth, Obstacle> {
+        let (pack, birth) = (self.graph.pack, self.birth);
+        let wind_up = self.edge.part.ability(pack).and_then(|ability| ability.timing.wind_up.as_ref());
+        let wind_up = wind_up.map_or(0.0, |ticks| Span::at_large(&ticks.expr).low.min(TICKS as f64));
+        // An event may come as the unit is born, and as late as the tick that ends a round.
+        let (age, leeway) = if is_chosen(self.edge) { ((wind_up + 1.0).max(1.0) as u32, 0) } else { (0, 2) };
+        let closes = self.chance.calendar.last().map(|last| last.saturating_mul(pack.rules.pace.round));
+        if closes.is_some_and(|closes| birth.round >= closes.saturating_add(leeway)) {
+            Err(Obstacle::TooLate)
+        } else if self.lifetime().is_some_and(|lifetime| age > lifetime) {
+            Err(Obstacle::ShortLived)
+        } else if birth.doom.is_some_and(|doom| age > doom.rounds) {
+            Err(Obstacle::Bound)
+        } else {
+            Ok(Birth { round: birth.round + u64::from(age), doom: self.doom(age), ..child })
+        }
+    }
+
+    /// So many rounds, as the time that births are counted in.
+    fn time(&self, rounds: u32) -> u32 {
+        let pace = self.graph.pack.rules.pace;
+        if pace.is_clock { rounds.saturating_mul(pace.round as u32) } else { rounds }
+    }
+
+    /// How long its own `turns` let it live. Under the clock they count from the start of the next round.
+    fn lifetime(&self) -> Option<u32> {
+        Some(self.time(self.birth.turns?.saturating_add(self.graph.pack.rules.pace.is_clock.into())))
     }
 
     fn is_on_own_turn(&self) -> bool {
@@ -124,10 +160,10 @@ impl Parent<'_> {
         let has_died = self.graph.event(self.edge).is_some_and(|event| event.on == Moment::Death);
         let unpaid = terms.upkeep.iter().filter(|cost| cost.1 > 0).filter_map(|&(stat, amount)| {
             let payments = (self.chance.stats[stat.index()].high / amount as f64).max(0.0);
-            (stat != StatId::HP && payments < f64::from(u32::MAX - 1)).then(|| mine(payments as u32 + 1))
+            (stat != StatId::HP && payments < f64::from(u32::MAX - 1)).then(|| mine(self.time(payments as u32 + 1)))
         });
         let inherited = self.birth.doom.map(|doom| Doom { rounds: doom.rounds - age, ..doom });
-        let own = self.birth.turns.map(|turns| mine(turns - age));
+        let own = self.lifetime().map(|lifetime| mine(lifetime - age));
         let at_once = has_died.then_some(Doom { rounds: 0, rival: Span::exactly(f64::INFINITY) });
         let doom = unpaid.chain(inherited).chain(own).chain(at_once).reduce(Doom::sooner)?;
         // Under phases, a unit of another side may go first whatever its initiative.

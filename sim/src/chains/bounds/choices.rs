@@ -94,11 +94,7 @@ impl<'a> Chooser<'a> {
 
     fn ability(&mut self, id: ActionId, part: Part) -> bool {
         let (facts, pack) = (self.facts, self.facts.graph.pack);
-        let (action, ability) = match part {
-            Part::Item(item) => (&pack.actions[id], &pack.abilities[pack.items[item].ability]),
-            Part::Ability(ability) => (&pack.actions[id], &pack.abilities[ability]),
-            _ => return true,
-        };
+        let (action, Some(ability)) = (&pack.actions[id], part.ability(pack)) else { return true };
         let only = facts.or_one(&action.only);
         if !facts.may_pay(&ability.cost)
             || !only.may_hold()

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::calendar::Calendar;
 use super::choices::{Choice, choices, means};
 use crate::chains::effects::{Effects, Whom};
-use crate::chains::facts::{Facts, Stats};
+use crate::chains::facts::{ANY_GENERATION, ANY_ROUND, Facts, Stats};
 use crate::chains::graph::{Edge, Graph};
 use crate::chains::kit::Part;
 use crate::chains::limits::WAYS_TO_SPEND;
@@ -23,8 +23,7 @@ pub struct Origin {
     pub node: usize,
     pub is_placed: bool,
     pub stats: Stats,
-    /// The least that its generation can be.
-    pub generation: u64,
+    pub generation: Span,
 }
 
 /// Why an edge is never taken.
@@ -69,7 +68,7 @@ pub struct Life {
 impl Origin {
     /// One that covers every other of this node.
     pub fn loose(graph: &Graph<'_>, node: usize) -> Self {
-        Self { node, is_placed: true, stats: Facts::loose(graph, node, &[]).outfit(), generation: 0 }
+        Self { node, is_placed: true, stats: Facts::loose(graph, node, &[]).outfit(), generation: ANY_GENERATION }
     }
 
     pub fn facts<'a>(&self, graph: &'a Graph<'a>, stats: &'a [Span]) -> Facts<'a> {
@@ -115,7 +114,10 @@ fn most_by(facts: Facts<'_>, edge: &Edge) -> Option<f64> {
         Some(1.0)
     } else if is_chosen(edge) {
         let made = |choice: Choice<'_>| {
-            most_made(Facts { stats: &after_paying(facts.stats, &choice), ..facts }, choice.effects, edge.summon)
+            // In real time, a wind-up may end in a later round than it began in.
+            let lands_later = choice.ability.is_some_and(|ability| ability.timing.wind_up.is_some());
+            let round = if lands_later { Span { low: facts.round.low, ..ANY_ROUND } } else { facts.round };
+            most_made(Facts { stats: &after_paying(facts.stats, &choice), round, ..facts }, choice.effects, edge.summon)
         };
         choices(facts).into_iter().filter_map(made).reduce(f64::max)
     } else if facts.graph.event(edge).is_none_or(|event| facts.or_one(&event.when).may_hold()) {
@@ -131,13 +133,8 @@ impl Life {
         let mut stats = origin.stats.clone();
         edges.iter().for_each(|edge| drain(&mut stats, &pack.summons[edge.summon].upkeep));
         let unspent = stats.clone();
-        for part in graph.parts(origin.node) {
-            match part {
-                Part::Ability(id) => drain(&mut stats, &pack.abilities[id].cost),
-                Part::Item(id) => drain(&mut stats, &pack.abilities[pack.items[id].ability].cost),
-                _ => {}
-            }
-        }
+        let abilities = graph.parts(origin.node).filter_map(|part| part.ability(pack));
+        abilities.for_each(|ability| drain(&mut stats, &ability.cost));
         let facts = origin.facts(graph, &stats);
         let mut chances = Vec::from_iter(edges.iter().map(|edge| {
             let count = (!is_chosen(edge)).then(|| most_by(facts, edge)).flatten()?;
@@ -187,10 +184,8 @@ fn spend(lifelong: Facts<'_>, born: &Stats, drained: Stats, chances: &mut [Optio
         // With every edge taken, all that is left to learn is how poor the unit can get, which is worth little.
         let is_taken = |(chance, edge): (&Option<_>, _)| chance.is_some() || !is_chosen(edge);
         if is_last || (next >= WAYS_WORTH_FOLLOWING && chances.iter().zip(edges).all(is_taken)) {
-            return chances
-                .iter_mut()
-                .flatten()
-                .for_each(|chance| widen(&mut chance.stats, lifelong.stats, &states[next + 1..]));
+            let unvisited = &states[next + 1..];
+            return chances.iter_mut().flatten().for_each(|chance| widen(&mut chance.stats, lifelong.stats, unvisited));
         }
         next += 1;
     }
@@ -222,11 +217,7 @@ fn date(facts: Facts<'_>, chances: &mut [Option<Chance>]) {
 
 fn obstacle(facts: Facts<'_>, edge: &Edge) -> Obstacle {
     let pack = facts.graph.pack;
-    let ability = match edge.part {
-        Part::Ability(id) => &pack.abilities[id],
-        Part::Item(id) => &pack.abilities[pack.items[id].ability],
-        _ => return Obstacle::Condition,
-    };
+    let Some(ability) = edge.part.ability(pack) else { return Obstacle::Condition };
     let actions = facts.graph.parts(facts.node).filter_map(|part| match part {
         Part::Action(id) if means(facts.graph, facts.node, &pack.actions[id]) == Some(edge.part) => {
             Some(&pack.actions[id])

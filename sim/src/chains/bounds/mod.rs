@@ -14,14 +14,11 @@ use self::birth::{Birth, Parent};
 pub use self::choices::means;
 pub use self::life::{Chance, Life, Obstacle, Origin, is_chosen};
 use super::facts::Facts;
-use super::graph::Graph;
+use super::graph::{Graph, Step};
 use super::influences::Bearing;
 use super::limits::{BIRTHS, BIRTHS_FOR_EACH_CYCLE, BIRTHS_IN_A_DRIFT, BIRTHS_IN_A_LIFE, CYCLES_IN_A_TANGLE};
 use super::rhythm::Counter;
 use super::span::Span;
-
-/// A node, and the index of one of its edges.
-pub type Step = (usize, usize);
 
 /// Every life that has been worked out. The first are the loose ones of the nodes, in order.
 pub struct Lives(IndexMap<Origin, Life, FxBuildHasher>);
@@ -59,7 +56,7 @@ pub struct Suspect {
 #[derive(Default)]
 struct Tangle {
     members: Vec<usize>,
-    /// Past these, no condition in it tells rounds or generations apart for good.
+    /// Past these, no condition in it tells the times of births, or generations, apart for good.
     last_round: u64,
     last_generation: u64,
     /// How many more births it may tell apart.
@@ -131,7 +128,8 @@ impl<'a> Unrolling<'a> {
     fn root(&mut self, node: usize) -> usize {
         let nobody = vec![Span::ZERO; self.graph.pack.names.stats.len()];
         let stats = Facts { maker: Some(&nobody), ..Facts::loose(self.graph, node, &[]) }.outfit();
-        let life = self.lives.intern(self.graph, Origin { node, is_placed: true, stats, generation: 0 });
+        let generation = self.tangles[self.tangle_of[node]].blurred(Span::ZERO);
+        let life = self.lives.intern(self.graph, Origin { node, is_placed: true, stats, generation });
         self.descents.get_index_of(&(life, Birth::FREE)).unwrap_or_else(|| self.unroll((life, Birth::FREE)))
     }
 
@@ -192,7 +190,7 @@ impl<'a> Unrolling<'a> {
         let (graph, (origin, lived)) = (self.graph, self.lives.0.get_index(life).expect("it has been interned"));
         let node = graph.nodes[origin.node].edges[edge].to;
         let tangle = &mut self.tangles[self.tangle_of[node]];
-        let generation = tangle.last_generation.min(origin.generation + 1);
+        let generation = tangle.blurred(origin.generation.map(|generation| generation + 1.0));
         let maker = lived.chances[edge].as_ref().ok().map(|chance| chance.stats.as_slice());
         let stats = Facts { is_placed: false, maker, generation, ..Facts::loose(graph, node, &[]) }.outfit();
         let is_drifting =
@@ -269,11 +267,20 @@ impl<'a> Unrolling<'a> {
 }
 
 impl Tangle {
+    /// A generation, with all that are past the horizon taken for one.
+    fn blurred(&self, generation: Span) -> Span {
+        let horizon = self.last_generation as f64;
+        if generation.low < horizon { generation } else { Span::from(horizon) }
+    }
+
     fn find_horizons(&mut self, graph: &Graph<'_>, lives: &Lives) {
+        let pace = graph.pack.rules.pace;
         for &node in self.members.iter().filter(|&&node| !graph.nodes[node].edges.is_empty()) {
             let life = lives.loose(node);
             let ends = life.chances.iter().flatten().filter_map(|chance| chance.calendar.last());
-            self.last_round = ends.map(|last| last + 1).fold(self.last_round, u64::max);
+            let steps_in_a_round = if pace.is_clock { pace.round } else { 1 };
+            self.last_round =
+                ends.map(|last| (last + 1).saturating_mul(steps_in_a_round)).fold(self.last_round, u64::max);
             let facts = Facts::loose(graph, node, &life.stats);
             for influence in graph.influences(node) {
                 let rhythm = influence.rhythm(Counter::Generation, &|leaf| facts.leaf(leaf));

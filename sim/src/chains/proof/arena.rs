@@ -3,14 +3,18 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::chains::graph::{Actor, Graph};
+use crate::battle::Battle;
+use crate::chains::graph::{Actor, Graph, kind_of};
 use crate::chains::kit::Part;
-use crate::chains::limits::LONGEST_RANGE;
+use crate::chains::limits::{LONGEST_RANGE, STEPS_TO_A_TURN};
 use crate::content::{Moment, Side, Targets};
+use crate::dice::Dice;
+use crate::event::Watcher;
 use crate::grid::{Grid, Pos};
 use crate::ids::{HandlerId, Id, RoleId, Slot, TerrainId};
 use crate::limits::MAP_SIDE;
 use crate::pack::{Encounter, Map, Pack, Placement, Role, Terrain};
+use crate::state::UnitId;
 
 /// Stands for all enemies: it never acts and never falls.
 pub const FOE: Slot = Slot(0);
@@ -126,7 +130,7 @@ impl Arena {
 }
 
 fn placement(pack: &Pack, actor: Actor) -> Placement {
-    let id = pack.names.units[pack.roles[actor.role].kind].to_owned();
+    let id = kind_of(pack, actor.role).to_owned();
     let placement =
         actor.placement(pack).cloned().unwrap_or(Placement { id, role: actor.role, ..Placement::default() });
     Placement { side: actor.home.map_or(Side::Enemy, |home| home.1), zone: Vec::new(), vital: false, ..placement }
@@ -143,4 +147,19 @@ fn encounter(pack: &Pack, placements: [Placement; 2], handlers: Vec<HandlerId>) 
         encounter.placements.push(placement);
     }
     encounter
+}
+
+/// Runs up to the next turn that awaits a command. An arena has no last round, and there may never be one: its units
+/// may all be asleep, or dead but for a foe that is never due.
+pub fn next_turn<D: Dice, W: Watcher>(battle: &mut Battle<'_, D, W>) -> Option<UnitId> {
+    for _ in 0..STEPS_TO_A_TURN {
+        if battle.state().outcome.is_some() || battle.fault().is_some() {
+            return None;
+        }
+        if let Some(active) = battle.state().active {
+            return Some(active);
+        }
+        battle.take_one_step();
+    }
+    None
 }

@@ -7,9 +7,9 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::arena::Arena;
+use super::arena::{Arena, next_turn};
 use super::luck::{LoadedDice, Luck};
-use crate::battle::{Battle, Next};
+use crate::battle::Battle;
 use crate::event::{Event, Watcher};
 use crate::ids::{HandlerId, Id, RegionId, RoleId, Slot, StatId, StatusId};
 use crate::pack::{Pack, Stage};
@@ -133,7 +133,7 @@ impl Loop {
             self.provoke(&mut battle)?;
         }
         for _ in 0..if self.provocation == Provocation::Nothing { TURNS * encounter.placements.len() } else { 0 } {
-            let Ok(Next::Turn(_)) = battle.advance() else { break };
+            let Some(_) = next_turn(&mut battle) else { break };
             battle.act();
         }
         let is_cut_off = matches!(battle.state().runaway, Some(Runaway::Loop(_))) && battle.fault().is_none();

@@ -18,8 +18,8 @@ pub use self::loops::{Ground, Loop, Provocation};
 use self::needs::{Extent, Needs};
 use self::search::{Lasso, search};
 use self::trial::{Move, Plan, Trial};
-use super::bounds::{Lives, Step, Suspect};
-use super::graph::Graph;
+use super::bounds::{Lives, Suspect};
+use super::graph::{Graph, Step};
 use super::limits::MOVES_FOR_EACH_UNIT;
 use crate::ids::{RoleId, SummonId};
 use crate::pack::Pack;
@@ -109,11 +109,8 @@ impl<'a> Prover<'a> {
                 let is_live = lives.loose(node).chances[edge].is_ok() && !cut.contains(&(node, edge));
                 is_live && suspect.tangle.binary_search(&graph.nodes[node].edges[edge].to).is_ok()
             };
-            let steps = suspect
-                .tangle
-                .iter()
-                .flat_map(|&node| (0..graph.nodes[node].edges.len()).map(move |edge| (node, edge)));
-            let whole = Scope::new(graph, steps.filter(is_inside).chain(suspect.lead.iter().copied()));
+            let inside = graph.steps_from(&suspect.tangle).filter(is_inside);
+            let whole = Scope::new(graph, inside.chain(suspect.lead.iter().copied()));
             let size = |scope: &Scope| FxHashSet::from_iter(scope.steps.values().flatten()).len();
             (size(&whole) > size(&own)).then(|| self.prove_within(lives, &whole, &founders, moves)).flatten()
         })

@@ -101,11 +101,9 @@ fn habits(graph: &Graph<'_>, node: usize) -> Habits {
     for part in graph.nodes[node].kit.parts() {
         match part {
             Part::Event(id) => habits.minds_wounds |= matches!(pack.handlers[id].on, Moment::Damaged | Moment::HpBelow),
-            Part::Ability(id) => habits.harms_itself |= costs_hp(&pack.abilities[id].cost),
-            Part::Item(id) => habits.harms_itself |= costs_hp(&pack.abilities[pack.items[id].ability].cost),
             Part::Status(id) => habits.harms_itself |= pack.statuses[id].damage.is_some(),
             Part::Fall(stat) => habits.harms_itself |= stat == StatId::HP,
-            _ => {}
+            _ => habits.harms_itself |= part.ability(pack).is_some_and(|ability| costs_hp(&ability.cost)),
         }
         for effects in part.effects(pack) {
             effects.for_each(pack, |op, cast| {
@@ -176,11 +174,7 @@ impl Needs {
 
     fn note_costs(&mut self, graph: &Graph<'_>, node: usize) {
         let (pack, found) = (graph.pack, habits(graph, node));
-        let abilities = graph.parts(node).filter_map(|part| match part {
-            Part::Ability(id) => Some(&pack.abilities[id].cost),
-            Part::Item(id) => Some(&pack.abilities[pack.items[id].ability].cost),
-            _ => None,
-        });
+        let abilities = graph.parts(node).filter_map(|part| Some(&part.ability(pack)?.cost));
         let upkeep = graph.nodes[node].edges.iter().map(|edge| &pack.summons[edge.summon].upkeep);
         self.stats.extend(abilities.chain(upkeep).flatten().map(|cost| cost.0.index()));
         if found.minds_wounds || found.harms_itself || self.extent == Extent::Board {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arena::{Arena, FOE, FOUNDER};
+use super::arena::{Arena, FOE, FOUNDER, next_turn};
 use super::luck::{LoadedDice, Luck};
 use super::needs::{Extent, Needs};
 use super::signature::{Signature, is_mortal, supports};
-use crate::battle::{Battle, Next, Refusal};
+use crate::battle::{Battle, Refusal};
 use crate::event::{Event, Watcher};
 use crate::ids::{Id, Slot, StatId, SummonId};
 use crate::limits::DEFAULT_STEPS;
@@ -66,8 +66,9 @@ pub struct Midwife<'a> {
     pub newborns: Vec<Newborn>,
     places: FxHashMap<UnitId, usize>,
     has_had_turn: bool,
-    /// Whether the heir, or a maker that it needs, has acted on something that the signature leaves out.
-    has_pried: bool,
+    /// Whether the move shows nothing, as when the heir, or a maker that it needs, has acted on something that the
+    /// signature leaves out.
+    is_void: bool,
     /// Whether the unit whose turn it is has passed over an action because of where it stands.
     is_cornered: bool,
 }
@@ -90,11 +91,11 @@ impl Watcher for Midwife<'_> {
                         matches!(verb, Verb::Use(_) | Verb::Item(_) | Verb::Perform(_)) && refusal.is_none();
                     self.is_cornered |= matches!(refusal, Some(Refusal::WouldNotMove | Refusal::Arrived));
                     self.is_cornered |= needs.nosy.contains(&action);
-                    self.has_pried |= has_effects && self.is_cornered;
+                    self.is_void |= has_effects && self.is_cornered;
                 }
             }
             Event::Healed { unit, source, amount: 1.. } if needs.extent == Extent::Heir && unit != source => {
-                self.has_pried |= world.id(unit) == self.heir && needs.stats.contains(StatId::HP.index());
+                self.is_void |= world.id(unit) == self.heir && needs.stats.contains(StatId::HP.index());
             }
             Event::Appeared { unit, .. } => {
                 let (Some(summon), Some(maker)) = (world.unit(unit).terms, world.maker(unit)) else { return };
@@ -138,8 +139,8 @@ impl<'a> Trial<'a> {
     pub const FOUNDER: UnitId = UnitId { slot: FOUNDER, birth: FOUNDER.0 };
 
     pub fn new(pack: &'a Pack, plan: &'a Plan, paths: Paths) -> Self {
-        let (newborns, places, has_had_turn, has_pried, is_cornered) = Default::default();
-        let midwife = Midwife { plan, heir: Self::FOUNDER, newborns, places, has_had_turn, has_pried, is_cornered };
+        let (newborns, places, has_had_turn, is_void, is_cornered) = Default::default();
+        let midwife = Midwife { plan, heir: Self::FOUNDER, newborns, places, has_had_turn, is_void, is_cornered };
         let Arena { map, encounter } = &plan.arena;
         Self { battle: Battle::staged(pack, encounter, map, LoadedDice::default(), midwife, paths), plan }
     }
@@ -147,7 +148,7 @@ impl<'a> Trial<'a> {
     /// Makes a move. False if nothing may be concluded from it.
     pub fn play(&mut self, heir: UnitId, step: Move, luck: Luck) -> bool {
         let midwife = &mut self.battle.watcher;
-        (midwife.heir, midwife.has_had_turn, midwife.has_pried) = (heir, false, false);
+        (midwife.heir, midwife.has_had_turn, midwife.is_void) = (heir, false, false);
         midwife.newborns.clear();
         midwife.places.clear();
         let dice = LoadedDice::new(luck, Some(heir.birth));
@@ -162,7 +163,7 @@ impl<'a> Trial<'a> {
             Move::Wound(amount) => self.battle.smite(&[heir.slot], FOE, amount),
             Move::Kill => self.battle.smite(&[heir.slot], FOE, i64::MAX),
         }
-        !self.battle.watcher.has_pried && self.battle.fault().is_none()
+        !self.battle.watcher.is_void && self.battle.fault().is_none()
     }
 
     /// Lets a cycle that is instant go round a few times, and no more.
@@ -173,7 +174,7 @@ impl<'a> Trial<'a> {
     }
 
     fn run_to_turn(&mut self, heir: UnitId) {
-        while let Ok(Next::Turn(active)) = self.battle.advance() {
+        while let Some(active) = next_turn(&mut self.battle) {
             let (midwife, world) = (&self.battle.watcher, self.battle.world());
             // Stopping at a stranger's turn would tie the time on the clock to units that the signature leaves out.
             let awaits_newborn = world.is_clocked() && midwife.newborns.iter().any(|child| world.is_present(child.id));
@@ -192,6 +193,8 @@ impl<'a> Trial<'a> {
                 _ => {}
             }
         }
+        // The move was cut short, at a time that has nothing to do with the line.
+        self.battle.watcher.is_void |= self.battle.state().outcome.is_none();
     }
 
     fn is_over(&self, heir: UnitId) -> bool {

@@ -1,24 +1,23 @@
 //! Events that set each other off within one turn.
 
+mod describe;
+
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use serde_json::json;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::describe::occasion;
 use super::effects::{Effects, Whom};
 use super::graph::{Graph, components};
 use super::kit::Part;
 use super::limits::{LOOP_STEPS, LOOP_STEPS_FOR_EACH_EVENT};
 use super::proof::{Ground, Loop, Provocation};
-use super::report::{Chain, Link, Pace, Remedy, Script, Verdict, Witness};
+use super::report::{Chain, Verdict};
 use super::span::Span;
 use crate::content::Moment;
-use crate::fault::Step;
 use crate::formula::{Expr, Field};
-use crate::ids::{HandlerId, Id, RoleId, Slot, StatId, StatusId};
+use crate::ids::{HandlerId, Id, RegionId, RoleId, Slot, StatId, StatusId};
 use crate::pack::{Handler, Moments, Op, Pack, Place, Stage};
 
 /// The moments that an effect can bring about.
@@ -39,7 +38,7 @@ struct Traits {
     always_wounds: bool,
 }
 
-fn traits(pack: &Pack, event: &Handler) -> Traits {
+fn traits(pack: &Pack, event: &Handler, is_watched: &mut impl FnMut(Place) -> bool) -> Traits {
     let (mut traits, mut raised, mut is_tested) = (Traits::default(), Vec::new(), false);
     Effects::of_event(event).for_each(pack, |op, cast| {
         let heals = match *op {
@@ -57,7 +56,7 @@ fn traits(pack: &Pack, event: &Handler) -> Traits {
             }
             Op::Change(StatId::HP, _) => &[Moment::Death],
             Op::Hit { raises_event: true, .. } => &[Moment::Hit],
-            Op::Relocate(place) if !is_watched(pack, place) => &[],
+            Op::Relocate(place) if !is_watched(place) => &[],
             Op::Relocate(_) | Op::Push(_) => &[Moment::Enter],
             _ if revives => &[Moment::Appear, Moment::Enter],
             _ => &[],
@@ -67,11 +66,11 @@ fn traits(pack: &Pack, event: &Handler) -> Traits {
     Traits { raises: raised.into_iter().collect(), ..traits }
 }
 
-/// Whether a unit that is put on a place sets off an event by entering it.
-fn is_watched(pack: &Pack, place: Place) -> bool {
-    let mut centres = pack.maps.values().filter_map(|map| Some((map, map.centre_of(place)?)));
-    centres.any(|(map, at)| {
-        pack.handlers.values().filter_map(|event| event.region).any(|region| map.in_region(region, at))
+/// Whether a unit that is put on a place, on any map, has entered one of these regions.
+fn lies_in(pack: &Pack, place: Place, regions: &FxHashSet<RegionId>) -> bool {
+    pack.maps.values().any(|map| {
+        let mut watched = map.regions.iter().filter(|region| region.id.is_some_and(|id| regions.contains(&id)));
+        watched.any(|region| map.centre_of(place).is_some_and(|at| region.shape.contains(at)))
     })
 }
 
@@ -92,7 +91,10 @@ struct Web<'a> {
 
 pub fn chains(graph: &Graph<'_>) -> Vec<Chain> {
     let pack = graph.pack;
-    let traits = Vec::from_iter(pack.handlers.values().map(|event| traits(pack, event)));
+    let regions = FxHashSet::from_iter(pack.handlers.values().filter_map(|event| event.region));
+    let mut known = FxHashMap::default();
+    let mut is_watched = |place| *known.entry(place).or_insert_with(|| lies_in(pack, place, &regions));
+    let traits = Vec::from_iter(pack.handlers.values().map(|event| traits(pack, event, &mut is_watched)));
     let mut web = Web { graph, pack, traits, bearers: Vec::new() };
     let all = web.tangle(Vec::from_iter(pack.handlers.iter().map(|(id, _)| id)));
     if all.is_empty() {
@@ -272,91 +274,4 @@ impl Web<'_> {
         };
         bearers.into_iter().take(PARTNERS).flat_map(provoke).chain([Provocation::Nothing]).collect()
     }
-
-    /// The id of the definition that an event is written in.
-    fn owner(&self, id: HandlerId) -> String {
-        match self.pack.handlers[id].path.0.get(1) {
-            Some(Step::Key(id)) => id.clone(),
-            _ => String::new(),
-        }
-    }
-
-    fn chain(&self, verdict: Verdict, events: &[HandlerId], reason: String) -> Chain {
-        let pack = self.pack;
-        let next = events.iter().cycle().skip(1);
-        let links = events.iter().zip(next).map(|(&id, &next)| {
-            let (cause, path) = (occasion(pack.handlers[id].on).to_owned(), pack.handlers[id].path.clone());
-            Link { from: self.owner(id), to: self.owner(next), cause, terms: Vec::new(), path }
-        });
-        let roles = events.iter().filter_map(|id| self.bearers[id.index()].roles.first());
-        let units = IndexSet::<_>::from_iter(roles.map(|&role| pack.names.units[pack.roles[role].kind].to_owned()));
-        Chain {
-            verdict,
-            units: units.into_iter().collect(),
-            links: links.collect(),
-            is_cycle: true,
-            is_loop: true,
-            intended: events.iter().any(|&id| pack.handlers[id].intended),
-            reason,
-            generations: None,
-            pace: None,
-            witness: None,
-            remedy: None,
-        }
-    }
-
-    fn infinite(&self, cycle: &[HandlerId], setup: Loop) -> Chain {
-        let pack = self.pack;
-        let name = |role: RoleId| &pack.names.units[pack.roles[role].kind];
-        let (place, who): (_, &dyn Fn(Slot) -> String) = match setup.ground {
-            Ground::Pair([(a, _), (b, _)]) => {
-                (format!("in an arena, `{}` against `{}`", name(a), name(b)), &move |_| name(a).to_owned())
-            }
-            Ground::Stage(stage) => {
-                let id = match stage {
-                    Stage::Encounter(id) => &pack.names.encounters[id],
-                    Stage::Level(id) => &pack.names.levels[id],
-                };
-                (format!("in `{id}`"), &move |unit| pack.stage(stage).placements[unit].id.clone())
-            }
-        };
-        let spark = match setup.provocation {
-            Provocation::Nothing => "a turn".to_owned(),
-            Provocation::Scratch(unit) | Provocation::Maul(unit) => format!("a blow to `{}`", who(unit)),
-            Provocation::Kill(unit) => format!("the death of `{}`", who(unit)),
-            Provocation::Put(unit, region) => format!("`{}` entering `{}`", who(unit), &pack.names.regions[region]),
-        };
-        let summary = format!("{place}, {spark} set off events until the turn was cut short");
-        let chain =
-            self.chain(Verdict::Infinite, cycle, "one turn comes back to a state that it has been in".to_owned());
-        // `on_death` is short for an event, and has no place for `once`.
-        let whole =
-            cycle.iter().map(|&id| &pack.handlers[id].path).find(|path| matches!(path.0.last(), Some(Step::Index(_))));
-        let remedy = whole.map(|path| Remedy {
-            path: path.key("once"),
-            value: json!(true),
-            effect: "the event cannot set itself off".to_owned(),
-        });
-        let units = match setup.ground {
-            Ground::Stage(stage) if chain.units.is_empty() => placed_kinds(pack, stage, cycle),
-            _ => chain.units.clone(),
-        };
-        let witness = Witness { summary, generations: 0, run: None, script: Script::Loop(setup) };
-        Chain {
-            units,
-            pace: Some(Pace::Instant),
-            witness: Some(witness),
-            remedy: remedy.filter(|_| !chain.intended),
-            ..chain
-        }
-    }
-}
-
-/// The kinds of the units on a stage whose placements hold these events.
-fn placed_kinds(pack: &Pack, stage: Stage, events: &[HandlerId]) -> Vec<String> {
-    let bearers =
-        pack.stage(stage).placements.values().filter(|placed| placed.handlers.iter().any(|id| events.contains(id)));
-    IndexSet::<_>::from_iter(bearers.map(|placed| pack.names.units[pack.roles[placed.role].kind].to_owned()))
-        .into_iter()
-        .collect()
 }
