@@ -1,6 +1,7 @@
 //! The `tiltyard` command line.
 
 mod board;
+mod chains;
 mod check;
 mod commands;
 mod convert;

@@ -1,7 +1,7 @@
 //! What `validate` and `check` share: gathering diagnostics, weighing them, and reporting.
 
 mod baseline;
-pub mod chains;
+pub mod conversions;
 mod policy;
 mod watch;
 

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
-use crate::check::chains::{self, Findings};
+use crate::chains::{self, Findings};
 use crate::experiment::DEFAULT_SEED;
 use crate::output::{self, Format};
-use crate::{Verdict, diagnostics, pack};
+use crate::pack::{self, Loaded};
+use crate::{Verdict, diagnostics};
 
 /// Find summon, spawn and event chains that never end
 ///
@@ -30,8 +31,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let Some(loaded) = args.pack.load_or_report(args.format.into())? else { return Ok(Verdict::Faulty) };
-    let findings = Findings::new(&loaded.project, &loaded.pack, args.seed);
+    let Some(Loaded { project, pack, content }) = args.pack.load_or_report(args.format.into())? else {
+        return Ok(Verdict::Faulty);
+    };
+    // The analysis can use its memory.
+    drop(content);
+    let findings = Findings::new(&project, &pack, args.seed);
     diagnostics::Format::from(args.format).print(|mut out| match args.format {
         Format::Text => chains::write_text(&mut out, &findings),
         Format::Json => output::write_json(&mut out, &findings.to_json()),
@@ -39,6 +44,6 @@ pub fn run(args: Args) -> Result<Verdict> {
     let verdict = findings.verdict();
     // Freeing a large pack piece by piece would take a fifth of the run.
     std::mem::forget(findings);
-    std::mem::forget(loaded);
+    std::mem::forget(pack);
     Ok(verdict)
 }

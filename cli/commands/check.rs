@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::slips;
-use crate::check::{self, Findings, Subject};
+use crate::check::{self, Findings, Subject, conversions};
 use crate::diagnostics::Diagnostic;
 use crate::experiment::DEFAULT_SEED;
 use crate::experiment::expect::{self, Judgement};
@@ -18,8 +18,8 @@ use crate::{Verdict, report, schema_check};
 
 /// Run every check: the one line for CI
 ///
-/// Validates the pack and the JSON that its tiltyard.json names, checks its translations and its chains, and plays
-/// its battles and levels: to hold them to their `expect`, and to catch runaways and stalls.
+/// Validates the pack and the JSON that its tiltyard.json names, checks its conversions, translations and chains, and
+/// plays its battles and levels: to hold them to their `expect`, and to catch runaways and stalls.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
@@ -57,7 +57,8 @@ pub fn run(args: Args) -> Result<Verdict> {
         let (mut findings, mut expectations) = (Findings::default(), Vec::new());
         let mut page = args.page.html.as_deref().map(Draft::new);
         findings.add_project(&root, &args.report, &json, |subject| {
-            let mut found = translations(subject, &args, page.as_mut())?;
+            let mut found = conversions::check(&subject.project, args.report.follow_links)?;
+            found.extend(translations(subject, &args, page.as_mut())?);
             found.extend(chains(subject, page.as_mut()));
             for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);
@@ -96,7 +97,7 @@ fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mu
 
 fn chains(Subject { project, compiled }: &Subject, page: Option<&mut Draft>) -> Vec<Diagnostic> {
     let Some((_, pack)) = compiled else { return Vec::new() };
-    let findings = check::chains::Findings::new(project, pack, DEFAULT_SEED);
+    let findings = crate::chains::Findings::new(project, pack, DEFAULT_SEED);
     page.into_iter().for_each(|page| page.add_chains(&findings.report));
     findings.diagnostics()
 }

@@ -10,7 +10,7 @@ use tiltyard_sim::cutscene::{Act, Line, Step, Timeline, Until};
 use tiltyard_sim::fault::Fault;
 
 use crate::diagnostics::{self, Diagnostic};
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::{Verdict, pack, translations};
 
 /// Print a cutscene's timeline, with its overlaps and its length
@@ -80,10 +80,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         commands: commands.collect(),
         diagnostics: missing.chain(timeline.faults()).map(|fault| loaded.project.diagnostic(&fault)).collect(),
     };
-    diagnostics::Format::from(args.format).print(|mut out| match args.format {
-        Format::Text => report.write_text(out),
-        Format::Json => output::write_json(&mut out, &report),
-    })?;
+    args.format.print(&report, |report, out| report.write_text(out))?;
     Ok(diagnostics::verdict(&report.diagnostics))
 }
 

@@ -1,13 +1,13 @@
 //! `tiltyard explain`.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
 use anstyle::Style;
 use anyhow::{Context, Result};
 use tiltyard_sim::fault::did_you_mean;
 
-use crate::Verdict;
 use crate::explanations::{self, Explanation};
+use crate::{Verdict, output};
 
 const BOLD: Style = Style::new().bold();
 
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut out = output::for_people();
     match args.code {
         Some(code) => write_one(&mut out, find(&code)?)?,
         None => {

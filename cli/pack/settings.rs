@@ -14,6 +14,8 @@ pub struct Settings {
     pub check: crate::check::Settings,
     /// Schemas and references for the game's own JSON.
     pub validate: Option<crate::schema_check::Settings>,
+    /// The text that the JSON is made from. `check` fails when a result is missing or stale.
+    pub convert: Vec<crate::check::conversions::Conversion>,
     /// Where the translations are, and what is asked of them.
     pub translations: crate::translations::Settings,
     /// The values and expectations of a game that has its own engine, for `--engine`.
@@ -44,6 +46,7 @@ impl Settings {
         let mut settings = Self {
             check: section(manifest, "check", &mut faults),
             validate: section(manifest, "validate", &mut faults),
+            convert: section(manifest, "convert", &mut faults),
             translations: section(manifest, "translations", &mut faults),
             outside: section(manifest, "outside", &mut faults),
         };

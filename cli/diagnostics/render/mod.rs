@@ -8,12 +8,13 @@ mod sarif;
 mod text;
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{self, Path};
 
 pub use text::{summary, write_text};
 
 use super::{Diagnostic, Source};
+use crate::output;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -48,10 +49,7 @@ impl Format {
     /// Lets `write` fill standard output with a document of this format.
     pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         // Only text has colour to strip, and stripping would also drop some characters that the others may hold.
-        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match self {
-            Self::Text => Box::new(anstream::stdout().lock()),
-            _ => Box::new(io::stdout().lock()),
-        });
+        let mut out = if self == Self::Text { output::for_people() } else { output::for_programs() };
         write(&mut out)?;
         out.flush()
     }

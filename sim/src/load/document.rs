@@ -15,7 +15,7 @@ use crate::fault::{ContentPath, Step};
 pub const MANIFEST: &str = "tiltyard.json";
 
 /// The keys of the manifest that hold the command line's settings. The engine passes over them.
-pub const SETTINGS: [&str; 4] = ["check", "validate", "translations", "outside"];
+pub const SETTINGS: [&str; 5] = ["check", "validate", "convert", "translations", "outside"];
 
 pub(super) static CONTENT: LazyLock<Reader<Content>> = LazyLock::new(Reader::new);
 

@@ -1,0 +1,82 @@
+//! The conversions that a project lists, which `check` runs as `convert --check` would.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tiltyard_sim::fault::{ContentPath, Fault};
+
+use crate::diagnostics::Diagnostic;
+use crate::pack::Project;
+use crate::{convert, files, paths};
+
+/// One call of `tiltyard convert`. Paths start at the folder of `tiltyard.json`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Conversion {
+    /// The file to convert, or a folder of them.
+    from: PathBuf,
+    /// The `.json` file that holds the result, or the folder with a file for each input.
+    out: PathBuf,
+    /// A layout that describes the format, or a folder of layouts.
+    layout: Option<PathBuf>,
+    /// For Tiled and LDtk maps, the file that maps tiles to terrain.
+    terrain: Option<PathBuf>,
+    /// A JSON Schema that each result must meet.
+    schema: Option<PathBuf>,
+    /// The encoding of text that has no byte-order mark, such as `windows-1252`; UTF-8 by default.
+    encoding: Option<String>,
+}
+
+/// The faults of the text that a project converts, and the results that are missing or stale.
+pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
+    let mut found = Vec::new();
+    for (index, conversion) in project.settings.convert.iter().enumerate() {
+        let place = ContentPath::default().key("convert").index(index);
+        let faults = conversion.check(project, &place, follow_links);
+        found.extend(faults.with_context(|| format!("{}: cannot check `{place}`", project.manifest().name()))?);
+    }
+    Ok(found)
+}
+
+impl Conversion {
+    fn check(&self, project: &Project, place: &ContentPath, follow_links: bool) -> Result<Vec<Diagnostic>> {
+        let args = self.to_args(&project.root)?;
+        let named = args.paths.iter().chain(&args.layout).chain(&args.terrain).chain(&args.schema).chain(&args.out);
+        for path in named.filter(|_| !follow_links) {
+            if let Some(outside) = first_outside(path, &project.root)? {
+                let message = format!("{} leads out of the project's folder", paths::with_slashes(&outside));
+                let help = "pass `--follow-links` to read it all the same".to_owned();
+                return Ok(vec![project.diagnostic(&Fault::error("outside-pack", place, message).help(help))]);
+            }
+        }
+        args.check()
+    }
+
+    fn to_args(&self, root: &Path) -> Result<convert::Args> {
+        let rooted = |path: &PathBuf| root.join(path);
+        let encoding = |name| files::encoding_named(name).map_err(|cause| anyhow!("`{name}` is {cause}"));
+        Ok(convert::Args {
+            paths: vec![rooted(&self.from)],
+            out: Some(rooted(&self.out)),
+            layout: self.layout.iter().map(rooted).collect(),
+            terrain: self.terrain.as_ref().map(rooted),
+            schema: self.schema.as_ref().map(rooted),
+            encoding: self.encoding.as_deref().map(encoding).transpose()?,
+            print_layout: false,
+        })
+    }
+}
+
+/// `path`, or a link under it, if that leads out of `root`.
+fn first_outside(path: &Path, root: &Path) -> Result<Option<PathBuf>> {
+    let is_outside = |path: &Path| !paths::is_inside(path, &Path::new(".").join(root));
+    if is_outside(path) {
+        return Ok(Some(path.to_owned()));
+    }
+    if !path.is_dir() {
+        return Ok(None);
+    }
+    Ok(files::find(path, |file| file.is_symlink() && is_outside(file))?.into_iter().next())
+}
