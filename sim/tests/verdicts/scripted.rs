@@ -146,3 +146,10 @@ fn rounds_under_the_clock() {
         (gated("round > 5", "1"), "infinite grows mage"),
     ]);
 }
+
+#[test]
+fn makers_that_wind_up_together_do_not_hinder_their_heir() {
+    let call = json!({"wind_up": 1, "recovery": 1, "cost": {"mp": 0}});
+    let more = json!({"rules": {"turn_order": {"kind": "clock", "by": null, "ticks": 1}}, "abilities": {"call": call}});
+    expect([(mage(json!({"bound": true}), json!({"when": "round > 3"}), more), "infinite grows mage")]);
+}

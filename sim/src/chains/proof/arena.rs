@@ -1,5 +1,7 @@
 //! Open ground for a cycle to run on, and an enemy for it to face.
 
+use std::ops::ControlFlow;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -152,14 +154,17 @@ fn encounter(pack: &Pack, placements: [Placement; 2], handlers: Vec<HandlerId>) 
 /// Runs up to the next turn that awaits a command. An arena has no last round, and there may never be one: its units
 /// may all be asleep, or dead but for a foe that is never due.
 pub fn next_turn<D: Dice, W: Watcher>(battle: &mut Battle<'_, D, W>) -> Option<UnitId> {
-    for _ in 0..STEPS_TO_A_TURN {
-        if battle.state().outcome.is_some() || battle.fault().is_some() {
-            return None;
-        }
-        if let Some(active) = battle.state().active {
-            return Some(active);
-        }
-        battle.take_one_step();
+    (0..STEPS_TO_A_TURN).try_for_each(|_| step_to_turn(battle)).break_value()?
+}
+
+/// One step of [`next_turn`], which breaks with its result.
+pub fn step_to_turn<D: Dice, W: Watcher>(battle: &mut Battle<'_, D, W>) -> ControlFlow<Option<UnitId>> {
+    if battle.state().outcome.is_some() || battle.fault().is_some() {
+        return ControlFlow::Break(None);
     }
-    None
+    if let Some(active) = battle.state().active {
+        return ControlFlow::Break(Some(active));
+    }
+    battle.take_one_step();
+    ControlFlow::Continue(())
 }

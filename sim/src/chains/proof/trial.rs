@@ -1,14 +1,16 @@
 //! A battle in an arena, in which the enemy's only aim is to keep one line of units going.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arena::{Arena, FOE, FOUNDER, next_turn};
+use super::arena::{Arena, FOE, FOUNDER, step_to_turn};
 use super::luck::{LoadedDice, Luck};
 use super::needs::{Extent, Needs};
 use super::signature::{Signature, is_mortal, supports};
 use crate::battle::{Battle, Refusal};
+use crate::chains::limits::STEPS_TO_A_TURN;
 use crate::event::{Event, Watcher};
 use crate::ids::{Id, Slot, StatId, SummonId};
 use crate::limits::DEFAULT_STEPS;
@@ -174,7 +176,7 @@ impl<'a> Trial<'a> {
     }
 
     fn run_to_turn(&mut self, heir: UnitId) {
-        while let Some(active) = next_turn(&mut self.battle) {
+        while let Some(active) = self.next_turn(heir) {
             let (midwife, world) = (&self.battle.watcher, self.battle.world());
             // Stopping at a stranger's turn would tie the time on the clock to units that the signature leaves out.
             let awaits_newborn = world.is_clocked() && midwife.newborns.iter().any(|child| world.is_present(child.id));
@@ -195,6 +197,19 @@ impl<'a> Trial<'a> {
         }
         // The move was cut short, at a time that has nothing to do with the line.
         self.battle.watcher.is_void |= self.battle.state().outcome.is_none();
+    }
+
+    /// Strangers that wind-ups bring forth on the way are swept, or they might take the tile that the heir aims at.
+    fn next_turn(&mut self, heir: UnitId) -> Option<UnitId> {
+        let step = |_| {
+            let births = self.battle.state().births;
+            step_to_turn(&mut self.battle)?;
+            if self.battle.world().is_clocked() && self.battle.state().births > births && !self.is_over(heir) {
+                self.sweep(heir);
+            }
+            ControlFlow::Continue(())
+        };
+        (0..STEPS_TO_A_TURN).try_for_each(step).break_value()?
     }
 
     fn is_over(&self, heir: UnitId) -> bool {
