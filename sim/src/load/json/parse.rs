@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::mem::discriminant;
 use std::ops::Range;
 
-use jsonc_parser::Scanner;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
 use serde_json::{Number, Value};
@@ -34,7 +33,6 @@ pub fn parse_tree_within(text: &str, dialect: Dialect, max_values: usize) -> (Op
     let mut parser = Parser {
         text,
         dialect,
-        scanner: scanner(text),
         span: 0..0,
         previous: 0..0,
         tree: Tree::over(text, max_values),
@@ -55,7 +53,6 @@ type Parsed<T> = Result<T, Box<TextFault>>;
 struct Parser<'a> {
     text: &'a str,
     dialect: Dialect,
-    scanner: Scanner<'a>,
     /// The spans of the latest token and of the one before it, comments aside.
     span: Range<usize>,
     previous: Range<usize>,
@@ -83,40 +80,44 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline(always)]
     fn next(&mut self) -> Parsed<Option<Token<'a>>> {
+        self.scan(self.past_spaces(self.span.end))
+    }
+
+    #[inline(always)]
+    fn past_spaces(&self, from: usize) -> usize {
+        let is_space = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
+        from + self.text.as_bytes()[from..].iter().take_while(is_space).count()
+    }
+
+    /// The first token from this byte on, comments aside.
+    fn scan(&mut self, mut from: usize) -> Parsed<Option<Token<'a>>> {
         loop {
-            let gap = self.scanner.token_end();
-            let token = self.scanner.scan().map_err(|error| self.unreadable(&error))?;
-            let span = self.scanner.token_start()..self.scanner.token_end();
-            if self.dialect == Dialect::Strict {
-                self.check_spaces(gap..span.start)?;
+            let mut scanner = scanner(&self.text[from..]);
+            let token = scanner.scan().map_err(|error| self.unreadable(&error, from, scanner.token_start()))?;
+            let span = from + scanner.token_start()..from + scanner.token_end();
+            // The scanner skips every Unicode space, but JSON has only four.
+            if self.dialect == Dialect::Strict && span.start > from {
+                self.slip(from..from + 1, "this invisible character is not a plain space")?;
             }
             if !matches!(token, Some(Token::CommentLine(_) | Token::CommentBlock(_))) {
                 self.previous = std::mem::replace(&mut self.span, span);
                 return Ok(token);
             }
+            from = self.past_spaces(span.end);
             if self.dialect == Dialect::Strict && !std::mem::replace(&mut self.met_comment, true) {
                 self.slip(span, "plain JSON has no comments")?;
             }
         }
     }
 
-    /// The scanner skips every Unicode space, but JSON has only four.
-    #[inline(always)]
-    fn check_spaces(&mut self, gap: Range<usize>) -> Parsed<()> {
-        match self.text[gap.clone()].bytes().position(|byte| !matches!(byte, b' ' | b'\t' | b'\r' | b'\n')) {
-            Some(at) => self.slip(gap.start + at..gap.start + at + 1, "this invisible character is not a plain space"),
-            None => Ok(()),
-        }
-    }
-
+    /// The error's place and `token_start` count from the byte `from`.
     #[cold]
-    fn unreadable(&self, error: &ParseError) -> Box<TextFault> {
-        let span = error.range().start..error.range().end;
+    fn unreadable(&self, error: &ParseError, from: usize, token_start: usize) -> Box<TextFault> {
+        let span = from + error.range().start..from + error.range().end;
         let (message, help) = match (error.kind(), self.text[span.start..].chars().next()) {
             (ParseErrorKind::String(_), Some('\n' | '\r')) => {
-                let string = self.scanner.token_start()..span.start;
+                let string = from + token_start..span.start;
                 return syntax(string, "this string has no closing quote", Some("write a line break as `\\n`"));
             }
             (ParseErrorKind::String(_), Some('\t')) => ("a string holds a tab".into(), Some("write it as `\\t`")),
@@ -162,16 +163,21 @@ impl<'a> Parser<'a> {
     /// The next token inside the bracket at `open`.
     #[inline(always)]
     fn inside(&mut self, open: usize) -> Parsed<Token<'a>> {
-        self.next()?.ok_or_else(|| {
-            let (open, related) = match self.first_misaligned() {
-                Some(span) => (span.start, (span.end - 1..span.end, "by its indent, this closes another")),
-                None => (open, (self.previous.clone(), "the file ends here")),
-            };
-            Box::new(TextFault {
-                related: Some(related),
-                ..*syntax(open..open + 1, "this bracket is never closed", None)
-            })
-        })
+        let start = self.past_spaces(self.span.end);
+        let Some((token, end)) = plain_token(self.text, start) else {
+            return self.scan(start)?.ok_or_else(|| self.never_closed(open));
+        };
+        self.previous = std::mem::replace(&mut self.span, start..end);
+        Ok(token)
+    }
+
+    #[cold]
+    fn never_closed(&self, open: usize) -> Box<TextFault> {
+        let (open, related) = match self.first_misaligned() {
+            Some(span) => (span.start, (span.end - 1..span.end, "by its indent, this closes another")),
+            None => (open, (self.previous.clone(), "the file ends here")),
+        };
+        Box::new(TextFault { related: Some(related), ..*syntax(open..open + 1, "this bracket is never closed", None) })
     }
 
     /// The first list or object whose closing bracket stands to the left of the line that opens it. In an indented
@@ -310,6 +316,28 @@ impl<'a> Parser<'a> {
         }));
         Ok(())
     }
+}
+
+/// The punctuation or the string with no escapes that starts here, and its end. They are most of any text, and a
+/// call of the scanner costs more than they do.
+#[inline(always)]
+fn plain_token(text: &str, start: usize) -> Option<(Token<'_>, usize)> {
+    let token = match text.as_bytes().get(start)? {
+        b'{' => Token::OpenBrace,
+        b'}' => Token::CloseBrace,
+        b'[' => Token::OpenBracket,
+        b']' => Token::CloseBracket,
+        b',' => Token::Comma,
+        b':' => Token::Colon,
+        b'"' => {
+            let rest = &text.as_bytes()[start + 1..];
+            let end = start + 1 + rest.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
+            let string = Token::String(text[start + 1..end].into());
+            return (text.as_bytes()[end] == b'"').then_some((string, end + 1));
+        }
+        _ => return None,
+    };
+    Some((token, start + 1))
 }
 
 /// Whether JSON can hold a number that the scanner let through. The usual ones are told without being converted.
