@@ -13,6 +13,11 @@ use crate::diagnostics::{Diagnostic, Source};
 use crate::limits::MAX_FILE_BYTES;
 use crate::paths;
 
+/// Reads a file that a command cannot run without, such as its settings.
+pub fn read_needed(path: &Path) -> Result<Arc<Source>> {
+    read(path)?.map_err(|fault| anyhow!("{}: {}", fault.at, fault.message))
+}
+
 /// Reads a text file as UTF-8, or as its byte-order mark says.
 ///
 /// The outer error is a file that cannot be opened; the inner one is a file whose content is at fault.

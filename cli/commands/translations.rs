@@ -1,6 +1,6 @@
 //! `tiltyard translations`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -10,7 +10,7 @@ use tiltyard_sim::load::MANIFEST;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::pack::{Project, folder};
 use crate::translations::{self, FontSettings, Game, Job, PSEUDO, Report, Syntax, TextBox, Todo};
-use crate::{Verdict, files, report, table};
+use crate::{Verdict, files, output, report, table};
 
 /// Find missing and broken translations, and show what is left to do
 ///
@@ -279,7 +279,7 @@ impl Args {
         match self.format {
             Format::Text => print_text(&mut report, left)?,
             Format::Json => {
-                let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+                let mut out = output::for_programs();
                 serde_json::to_writer_pretty(&mut out, &report)?;
                 writeln!(out)?;
                 out.flush()?;
@@ -294,7 +294,7 @@ impl Args {
 fn print_text(report: &mut Report, left: usize) -> Result<()> {
     // What is broken comes before what is only unfinished, of which there may be thousands.
     report.diagnostics.sort_by_key(|fault| (fault.code.ends_with("-line"), fault.severity == Severity::Warning));
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut out = output::for_people();
     diagnostics::write_text(&mut out, &report.diagnostics)?;
     translations::write_table(&mut out, report)?;
     out.flush()?;

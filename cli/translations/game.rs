@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tiltyard_sim::fault::did_you_mean;
@@ -163,6 +163,11 @@ impl Game {
         names
     }
 
+    /// The language of each file, the source's included.
+    fn all_names(&self) -> impl Iterator<Item = &str> {
+        self.books.iter().flat_map(|book| book.catalog.all_members()).map(|member| member.language.as_str())
+    }
+
     /// The languages that the user's `wanted` stands for.
     pub fn pick(&self, wanted: &str) -> Result<Vec<&str>> {
         let languages = self.languages();
@@ -173,7 +178,7 @@ impl Game {
 
     /// The one language that `wanted` stands for, which may be new.
     pub fn pick_one(&self, wanted: Option<&str>) -> Result<String> {
-        let languages = self.languages();
+        let (wanted, languages) = (wanted.map(str::trim), self.languages());
         let picked = wanted.map_or(languages.clone(), |wanted| language::pick(wanted, languages.iter().copied()));
         let is_source = |name| {
             self.books
@@ -186,9 +191,12 @@ impl Game {
                 bail!("`{name}` is the source language")
             }
             ([only], _) => Ok((*only).to_owned()),
-            ([], Some(new)) => language::code(new)
-                .map(|_| new.to_owned())
-                .with_context(|| format!("`{new}` is no language; use a tag such as `de` or `pt-BR`")),
+            ([], Some(new)) if language::code(new).is_none() => {
+                bail!("`{new}` is no language; use a tag such as `de` or `pt-BR`")
+            }
+            // A file's name is exact on Linux, so `DE` is `de` unless the game's other languages have capitals too.
+            ([], Some(new)) if self.all_names().any(|name| name.starts_with(char::is_uppercase)) => Ok(new.to_owned()),
+            ([], Some(new)) => Ok(language::with_small_code(new)),
             ([], None) => bail!("name a language with --lang"),
             _ => bail!("name one of {} with --lang", listed(picked)),
         }
@@ -204,9 +212,8 @@ impl Game {
     /// for `fr.json` and not `French.json`, unless its other languages are named so too.
     pub fn pick_or_start(&self, wanted: Option<&str>) -> Result<String> {
         let name = self.pick_one(wanted)?;
-        let mut members = self.books.iter().flat_map(|book| book.catalog.all_members());
         match language::tag_for(&name) {
-            Some(tag) if members.all(|member| language::tag_for(&member.language).is_none()) => {
+            Some(tag) if self.all_names().all(|other| language::tag_for(other).is_none()) => {
                 bail!("a new language needs its code, not `{name}`; did you mean --lang {tag}?")
             }
             _ => Ok(name),

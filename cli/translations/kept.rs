@@ -31,7 +31,7 @@ impl Kept {
         if !path.exists() {
             return Ok(Self { path, format: FORMAT, languages: BTreeMap::new() });
         }
-        let source = files::read(&path)?.map_err(|fault| anyhow!("{}: {}", fault.at, fault.message))?;
+        let source = files::read_needed(&path)?;
         // The file may be a link out of a stranger's pack, so none of its text is quoted.
         let kept: Self = serde_json::from_str(&source.text).map_err(|error| {
             anyhow!("{}:{}: this is not a list of kept lines as --import writes it", source.name(), error.line().max(1))

@@ -90,6 +90,15 @@ pub fn tag_for(name: &str) -> Option<&'static str> {
     }
 }
 
+/// A tag with its language in lower case: `pt-BR` for `PT-BR`. Any other name stays as it is.
+pub fn with_small_code(name: &str) -> String {
+    let code = code(name).filter(|_| tag_for(name).is_none());
+    match code.and_then(|code| Some((code, name.split_at_checked(code.len())?))) {
+        Some((code, (typed, rest))) if typed.eq_ignore_ascii_case(code) => [code, rest].concat(),
+        _ => name.to_owned(),
+    }
+}
+
 /// Whether two names are one but for case and separators.
 pub fn same_name(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use proptest::test_runner::{Config, RngSeed};
+
 /// What one call printed, and how it ended.
 #[derive(Debug, PartialEq)]
 pub struct Output {
@@ -64,6 +66,11 @@ pub fn repository() -> &'static Path {
 /// A path under `../shared`, for `#[ignore]`d tests only.
 pub fn shared(path: &str) -> PathBuf {
     repository().join("../shared").join(path)
+}
+
+/// A property test that tries the same cases every time.
+pub fn seeded(cases: u32, seed: u64) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }
 
 /// A fresh folder that is removed when the test ends.

@@ -34,13 +34,15 @@ fn c_sharp() {
 
 #[test]
 fn gdscript() {
-    let code = "func tr(key):\n\t# tr(\"comment\")\n\ttr('One') % n\n\ttr(\"#%d\" % n)\n\ttr(&\"Name\")\n\ttr(\"\"\"A\nB\"\"\")";
+    let code = "func tr(key):\n\t# tr(\"comment\")\n\ttr('One') % n\n\
+        \ttr(\"#%d\" % n)\n\ttr(&\"Name\")\n\ttr(\"\"\"A\nB\"\"\")";
     assert_eq!(asked("game.gd", code, &["--call", "tr"]), ["One", "?", "Name", "A\nB"]);
 }
 
 #[test]
 fn lua() {
-    let code = "function M.text(s) end --[==[ text('no')\n]==] text 'Bare' -- text('no')\ntext([[Long]]) text('a' .. \"b\") text('\\195\\169\\z  x')";
+    let code = "function M.text(s) end --[==[ text('no')\n]==] text 'Bare' -- text('no')\n\
+        text([[Long]]) text('a' .. \"b\") text('\\195\\169\\z  x')";
     assert_eq!(asked("game.lua", code, &[]), ["Bare", "Long", "ab", "éx"]);
 }
 
@@ -60,7 +62,8 @@ fn python() {
 
 #[test]
 fn rust() {
-    let code = "fn t<'a>(s: &'a str) {} /* /* t!(\"no\") */ t!(\"no\") */ t!(r#\"A \"b\"\"#); t(\"One \\\n   two\"); t(&format!(\"{n}\"));";
+    let code = "fn t<'a>(s: &'a str) {} /* /* t!(\"no\") */ t!(\"no\") */ \
+        t!(r#\"A \"b\"\"#); t(\"One \\\n   two\"); t(&format!(\"{n}\"));";
     assert_eq!(asked("game.rs", code, &["--call", "t"]), ["A \"b\"", "One two", "?"]);
 }
 

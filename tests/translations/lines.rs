@@ -9,7 +9,8 @@ fn unfinished() -> Folder {
     Folder::with(&[
         (
             "en.json",
-            "{\n\"a\": \"Attack the foe\",\n\"b\": \"Block\",\n\"c\": \"Cast a spell\",\n\"d\": \"%d/%d\",\n\"e\": \"OK\"\n}",
+            "{\n\"a\": \"Attack the foe\",\n\"b\": \"Block\",\n\"c\": \"Cast a spell\",\n\
+             \"d\": \"%d/%d\",\n\"e\": \"OK\"\n}",
         ),
         ("de.json", "{\n\"a\": \"Angriff\",\n\"b\": \"\",\n\"d\": \"%d/%d\",\n\"e\": \"OK\",\n\"z\": \"Alt\"\n}"),
         ("fr.json", r#"{"a": "Attaque", "b": "Parer", "c": "Sort", "d": "%d sur %d", "e": "Oui"}"#),
@@ -100,7 +101,8 @@ fn of_repeated_keys_and_groups_the_last_counts() {
 #[test]
 fn a_template_says_what_po_files_lack() {
     let entries = "msgid \"Go\"\nmsgstr \"Los\"\n\n#, fuzzy\nmsgctxt \"door\"\nmsgid \"Open\"\nmsgstr \"Offen\"\n\n\
-        msgid \"Old\"\nmsgstr \"Alt\"\n\n#, fuzzy\n#~| msgid \"x\"\n#~ msgid \"Open the gate\"\n#~ msgstr \"\"\n#~ \"Tor auf\"";
+        msgid \"Old\"\nmsgstr \"Alt\"\n\n\
+        #, fuzzy\n#~| msgid \"x\"\n#~ msgid \"Open the gate\"\n#~ msgstr \"\"\n#~ \"Tor auf\"";
     let template = ["msgid \"Go\"", "msgctxt \"door\"\nmsgid \"Open\"", "msgid \"Open the gates\""]
         .map(|id| format!("{id}\nmsgstr \"\"\n\n"));
     let folder = Folder::with(&[("po/de/LC_MESSAGES/game.po", &po(TWO_FORMS, entries))]);

@@ -9,9 +9,8 @@ fn polish_needs_few_and_many() {
     let report = Report::with(&[ENGLISH, ("pl.json", r#"{"coins_one": "moneta", "coins_other": "{{count}} monet"}"#)]);
     assert_eq!(
         report.messages(),
-        [
-            "pl.json:1 `coins` in pl lacks the plural forms `few` and `many` (add `coins_few` for 2, 3, 4… and `coins_many` for 0, 5, 6…)"
-        ]
+        ["pl.json:1 `coins` in pl lacks the plural forms `few` and `many` \
+             (add `coins_few` for 2, 3, 4… and `coins_many` for 0, 5, 6…)"]
     );
     assert_eq!(report.counts("pl", ["missing", "missing_forms", "needed", "done"]), [0, 2, 3, 1]);
 }

@@ -148,12 +148,16 @@ fn spaces_at_the_edges_are_warnings() {
     assert_eq!(report.codes(), ["edge-space"; 2]);
 }
 
+/// Lines made of the signs that start and end placeholders and tags.
+const SIGNS: &str =
+    r"(%|%%|\$|\{|\}|\{\{|\}\}|<|>|</|\[|\]|\[/|\(|\)|#|=|,| |s|d|1|0|b|é|с|語|NAME|n, plural,|other|://){1,9}";
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 6, rng_seed: prop::test_runner::RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::support::seeded(6, 8))]
 
     #[test]
     fn no_line_panics_and_a_copy_is_never_broken(
-        lines in prop::collection::vec(r"(%|%%|\$|\{|\}|\{\{|\}\}|<|>|</|\[|\]|\[/|\(|\)|#|=|,| |s|d|1|0|b|é|с|語|NAME|n, plural,|other|://){1,9}", 200)
+        lines in prop::collection::vec(SIGNS, 200)
     ) {
         let mixed: Vec<_> = lines.iter().zip(lines.iter().rev()).map(|(a, b)| (a.as_str(), b.as_str())).collect();
         check(&mixed, &[]);

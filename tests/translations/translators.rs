@@ -70,7 +70,8 @@ fn lists_come_back_as_po_and_csv() {
 
 #[test]
 fn json_keeps_its_order_and_layout() {
-    let polish = "\u{feff}{\r\n\t// ours\r\n\t\"tips\" : [\"Biegnij\"],\r\n\t\"old\" : \"Stary\",\r\n\t\"menu\" : {\r\n\t\t\"quit\" : \"\" // soon\r\n\t},\r\n}";
+    let polish = "\u{feff}{\r\n\t// ours\r\n\t\"tips\" : [\"Biegnij\"],\r\n\t\"old\" : \"Stary\",\r\n\
+        \t\"menu\" : {\r\n\t\t\"quit\" : \"\" // soon\r\n\t},\r\n}";
     let folder = Folder::with(&[("en.json", ENGLISH), ("pl.json", polish)]);
     finish(&folder, "pl").expect(0);
     assert_finished(&folder, "pl");
@@ -89,9 +90,11 @@ fn a_new_language_gets_every_file() {
 
 #[test]
 fn po_files_keep_their_comments_and_charset() {
-    let template = "#: a.c:1\nmsgid \"Go\"\nmsgstr \"\"\n\n#. a verb\n#, c-format\nmsgctxt \"bag\"\nmsgid \"%d coin\"\nmsgid_plural \"%d coins\"\nmsgstr[0] \"\"\n\n\
+    let template = "#: a.c:1\nmsgid \"Go\"\nmsgstr \"\"\n\n\
+        #. a verb\n#, c-format\nmsgctxt \"bag\"\nmsgid \"%d coin\"\nmsgid_plural \"%d coins\"\nmsgstr[0] \"\"\n\n\
         msgid \"Gate\"\nmsgstr \"\"\n\nmsgid \"Door\"\nmsgstr \"\"\n";
-    let entries = "# Ask Ola\n#, fuzzy, no-wrap\n#| msgid \"Run\"\nmsgid \"Go\"\nmsgstr \"Biegnij\"\n\nmsgid \"Door\"\nmsgstr \"Właz\"\n\n#~ msgid \"Gate\"\n#~ msgstr \"Brama\"";
+    let entries = "# Ask Ola\n#, fuzzy, no-wrap\n#| msgid \"Run\"\nmsgid \"Go\"\nmsgstr \"Biegnij\"\n\n\
+        msgid \"Door\"\nmsgstr \"Właz\"\n\n#~ msgid \"Gate\"\n#~ msgstr \"Brama\"";
     let folder = Folder::with(&[("game.pot", template)]);
     folder.write("pl.po", encoding_rs::ISO_8859_2.encode(&po(POLISH_FORMS, entries).replace("UTF-8", "ISO-8859-2")).0);
     for language in ["pl", "ru"] {
@@ -108,7 +111,8 @@ fn a_sheet_gets_cells_and_columns() {
         Folder::with(&[("text.csv", "Our game\r\nkeys;en;de\r\nA;\"One; two\";\r\n# more\r\nB;Bye\r\nC;Yes;Ja")]);
     finish(&folder, "de").expect(0);
     finish(&folder, "fr").expect(0);
-    let expected = "Our game\r\nkeys;en;de;fr\r\nA;\"One; two\";\"One; two!\";\"One; two!\"\r\n# more\r\nB;Bye;Bye!;Bye!\r\nC;Yes;Ja;Yes!";
+    let expected = "Our game\r\nkeys;en;de;fr\r\nA;\"One; two\";\"One; two!\";\"One; two!\"\r\n\
+        # more\r\nB;Bye;Bye!;Bye!\r\nC;Yes;Ja;Yes!";
     assert_eq!(folder.read("text.csv"), expected);
 }
 
@@ -119,7 +123,8 @@ fn an_import_never_drops_a_translation() {
         ("de.json", r#"{"a": "Eins", "b": "Zwei"}"#),
         (
             "list.csv",
-            "id,source,translation\na,One,\nb,Two,Zwo\nc,Tree,Baum\nd,Four %s,Vier\ne,Five,Fünf\ne,Five,Fuenf\nz,Gone,Weg",
+            "id,source,translation\na,One,\nb,Two,Zwo\nc,Tree,Baum\nd,Four %s,Vier\n\
+             e,Five,Fünf\ne,Five,Fuenf\nz,Gone,Weg",
         ),
     ]);
     insta::assert_debug_snapshot!(Report::of(&folder, &["--import", "list.csv"]).messages());
@@ -214,6 +219,9 @@ fn a_new_language_is_named_as_the_others_are() {
     folder.run(&["translations", "--import", "list.csv", "--lang", "French"]).expect(2);
     folder.run(&["translations", "--import", "list.csv", "--lang", "fr"]).expect(0);
     assert!(folder.read("fr.json").contains("Va"));
+
+    folder.write("list.csv", "id,translation,language\na,Vai, PT-BR ");
+    assert!(folder.run(&["translations", "--import", "list.csv"]).expect(0).stderr.contains("Created pt-BR.json"));
 
     let by_name = Folder::with(&[("English.json", r#"{"a": "Go"}"#), ("Deutsch.json", "{}")]);
     finish(&by_name, "French").expect(0);
