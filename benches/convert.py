@@ -88,11 +88,8 @@ def run(bench: Bench) -> None:
 
     large = folder / "large.tsv"
     if not large.exists():
-        # In pieces, since a child's peak memory counts what its parent held.
-        with large.open("wb") as file:
-            for copy in range(10):
-                with table.open("rb") as rows:
-                    file.writelines(itertools.islice(rows, min(copy, 1), None))
+        text_of_table = table.read_text()
+        large.write_text(text_of_table + text_of_table.partition("\n")[2] * 9)
     cost = bench.time([bench.tiltyard, "convert", large])
     bench.report("500 MB table", f"{cost.wall / ours.wall:.1f}x the time of 50 MB ({cost})")
 

@@ -25,10 +25,8 @@ def write_inputs(folder: Path) -> None:
     """The reference workloads, and the large one again with faults and as an object by id."""
     if not (folder / "big.json").exists():
         subprocess.run([sys.executable, SHARED / "reference/workloads.py", folder], check=True)
-    if (folder / "by-id.schema.json").exists():
-        return
-    # A process of its own: a child's peak memory starts at its parent's.
-    subprocess.run([sys.executable, __file__, folder], check=True)
+    if not (folder / "by-id.schema.json").exists():
+        write_variants(folder)
 
 
 def write_variants(folder: Path) -> None:
@@ -70,7 +68,3 @@ def run(bench: Bench) -> None:
             bench.report(job, ours)
         for peer, command in peers.items():
             bench.compare(job, ours, peer, bench.time(command, [1, 2] if is_faulty else [0]))
-
-
-if __name__ == "__main__":
-    write_variants(Path(sys.argv[1]))

@@ -7,7 +7,7 @@ mod maps;
 mod plan;
 mod store;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -19,7 +19,7 @@ use self::layouts::LayoutFile;
 use self::plan::{Output, Plan};
 pub use self::store::{Policy, Stored};
 use crate::diagnostics::{self, Diagnostic, Severity};
-use crate::files;
+use crate::{files, output};
 
 /// The outer error is a command that cannot run; the inner one is content that is at fault.
 type Outcome<T> = Result<Result<T, Vec<Diagnostic>>>;
@@ -113,7 +113,7 @@ impl Args {
 
     fn deliver(&self, output: &Output, render: Render, policy: Policy) -> Outcome<Stored> {
         let Some(path) = &output.path else {
-            let mut out = BufWriter::new(io::stdout().lock());
+            let mut out = output::for_programs();
             render(&mut out).and_then(|()| out.flush())?;
             return Ok(Ok(Stored::Written));
         };

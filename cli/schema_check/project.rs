@@ -30,7 +30,7 @@ pub fn manifest_above(path: &Path) -> Option<PathBuf> {
 
 impl Project {
     pub fn read(manifest: &Path, args: &Args) -> Result<Self> {
-        Self::of(&files::read(manifest)?.map_err(|fault| anyhow!("{}: {}", fault.at, fault.message))?, args)
+        Self::of(&files::read_needed(manifest)?, args)
     }
 
     pub fn of(manifest: &Arc<Source>, args: &Args) -> Result<Self> {

@@ -127,7 +127,10 @@ fn names_shape_a_table_into_pack_content() {
         "Notes": {"as": "_"},
         "Spell": {"as": "abilities[]", "type": "id?"},
     }});
-    let expected = r#"{"units":{"cave_rat":{"stats":{"hp":3},"name":"Cave Rat"},"imp":{"stats":{"hp":5},"name":"Imp","abilities":["hex"]}}}"#;
+    let expected = concat!(
+        r#"{"units":{"cave_rat":{"stats":{"hp":3},"name":"Cave Rat"},"#,
+        r#""imp":{"stats":{"hp":5},"name":"Imp","abilities":["hex"]}}}"#
+    );
     reads(read, "hp,Name,Notes,Spell\n3,Cave Rat,weak\n5,Imp,,Hex\n", expected);
     reads(json!({"as": "maps.$file.rows", "grid": ""}), "#.\n.#\n", r##"{"maps":{"in":{"rows":["#.",".#"]}}}"##);
 }

@@ -1,7 +1,6 @@
 //! Random records, written as text in several formats, come back as they were.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::convert;
@@ -35,7 +34,7 @@ const KEYS: [&str; 4] = ["name", "seed", "rate", "boss"];
 const ONE_LINE: &str = r#"[A-Dé竜]([a-z0-9 ,;:=|#"\\\[\]{}]{0,12}[a-z"\]])?"#;
 
 proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::support::seeded(40, 7))]
 
     #[test]
     fn tables(records in records(r#"[A-Dé竜][a-z0-9 ,;|#"\\\t\n]{0,12}"#), separator in "[,;\t]", ending in "\r?\n") {
@@ -50,7 +49,8 @@ proptest! {
 
     #[test]
     fn keyed_records(records in records(ONE_LINE), separator in ": ?| ?= ?", between in "\n?(# note\n)?") {
-        let lines = |record: &Record| KEYS.iter().zip(record.cells()).map(|(key, cell)| format!("{key}{separator}{cell}\n")).collect();
+        let line = |(key, cell)| format!("{key}{separator}{cell}\n");
+        let lines = |record: &Record| KEYS.into_iter().zip(record.cells()).map(line).collect();
         let text = records.iter().map(lines).collect::<Vec<String>>().join(&between);
         prop_assert_eq!(convert(None, text).expect(0).json(), expected(&records));
     }

@@ -4,7 +4,6 @@ use std::fs;
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, repository, run};
@@ -123,7 +122,7 @@ fn holds(region: &Value, tile: [i64; 2]) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::support::seeded(60, 7))]
 
     #[test]
     fn a_region_holds_the_tiles_that_its_shape_covers(reaches in prop::collection::vec(25.0..120.0_f64, 6..12)) {
@@ -133,11 +132,13 @@ proptest! {
             [((96.0 + reach * cos) * 1000.0) as i64 | 1, ((96.0 + reach * sin) * 1000.0) as i64 | 1]
         };
         let shape: Vec<_> = reaches.iter().enumerate().map(corner).collect();
-        let points: Vec<_> = shape.iter().map(|[x, y]| format!("{},{}", *x as f64 / 1000.0, *y as f64 / 1000.0)).collect();
+        let in_pixels = |&[x, y]: &[i64; 2]| format!("{},{}", x as f64 / 1000.0, y as f64 / 1000.0);
+        let points: Vec<_> = shape.iter().map(in_pixels).collect();
         let map = field(12, "", "R", &format!(r#"<object><polygon points="{}"/></object>"#, points.join(" ")));
         let region = convert(&[("m.tmx", &map), ("terrain.json", ANY)])["maps"]["m"]["regions"][0].take();
         for tile in (0..144).map(|index| [index % 12, index / 12]) {
-            prop_assert_eq!(holds(&region, tile), encloses(&shape, tile.map(|along| along * 16_000 + 8000)), "{:?} {}", tile, region);
+            let centre = tile.map(|along| along * 16_000 + 8000);
+            prop_assert_eq!(holds(&region, tile), encloses(&shape, centre), "{:?} {}", tile, region);
         }
     }
 }

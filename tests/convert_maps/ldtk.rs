@@ -33,7 +33,8 @@ fn project(level: Value) -> Value {
     };
     let values = json!([{"value": 1, "identifier": "floor"}, {"value": 2, "identifier": null}]);
     json!({"jsonVersion": "1.5.3", "defaultGridSize": 8, "levels": [level],
-        "defs": {"tilesets": [tileset(7, "Icons"), tileset(8, "Cave")], "layers": [{"uid": 1, "intGridValues": values}]}})
+        "defs": {"tilesets": [tileset(7, "Icons"), tileset(8, "Cave")],
+            "layers": [{"uid": 1, "intGridValues": values}]}})
 }
 
 #[test]

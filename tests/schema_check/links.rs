@@ -42,7 +42,10 @@ fn a_sound_game_passes() {
 #[test]
 fn each_broken_link_is_one_fault() {
     let game = game();
-    let items = "[{\"id\": \"sword\", \"bonus\": {\"pwoer\": 1}},\n{\"icon\": \"sword\"},\n{\"icon\": \"Swrod\"},\n{\"icon\": \"../../x\"}]";
+    let items = r#"[{"id": "sword", "bonus": {"pwoer": 1}},
+{"icon": "sword"},
+{"icon": "Swrod"},
+{"icon": "../../x"}]"#;
     game.write("items/more.json", items);
     game.write(
         "scenes/road.json",

@@ -2,7 +2,6 @@
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::judged;
@@ -43,9 +42,11 @@ fn without_a_tag_the_shape_picks_the_branch() {
     let schema = r#"{"anyOf": [
       {"enum": ["wait", "flee"]},
       {"type": "null"},
-      {"type": "object", "additionalProperties": false, "required": ["damage"], "properties": {"damage": {"type": "number"}}},
+      {"type": "object", "additionalProperties": false, "required": ["damage"],
+       "properties": {"damage": {"type": "number"}}},
       {"type": "object", "required": ["summon"], "properties": {"summon": {
-        "type": "object", "properties": {"unit": {"type": "string"}, "turns": {"type": "integer"}, "team": {"enum": [1, 2]}}}}}
+        "type": "object", "properties": {"unit": {"type": "string"}, "turns": {"type": "integer"},
+        "team": {"enum": [1, 2]}}}}}
     ]}"#;
     assert_snapshot!(judged(
         schema,
@@ -79,7 +80,8 @@ fn a_misspelt_key_is_one_mistake() {
 fn composed_schemas_do_not_cascade() {
     let schema = r##"{
       "$defs": {
-        "base": {"required": ["kind"], "properties": {"kind": {"type": "string", "enum": ["bow", "axe"]}, "weight": {"type": "number"}}},
+        "base": {"required": ["kind"],
+          "properties": {"kind": {"type": "string", "enum": ["bow", "axe"]}, "weight": {"type": "number"}}},
         "bow": {"required": ["range"], "properties": {"range": {}}}
       },
       "allOf": [
@@ -148,7 +150,7 @@ fn any_value() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::support::seeded(4, 3))]
 
     /// Reading in place and merging messages must never turn a failure into a pass, or the reverse.
     #[test]
@@ -158,13 +160,15 @@ proptest! {
             json!({"items": effect, "uniqueItems": true}),
             json!({"anyOf": [{"enum": [[], {}, [1], {"0": null}, 1.0]}, {"type": "object", "required": ["kind"]}]}),
             json!({"allOf": [{"properties": {"kind": {"type": "integer"}}}], "unevaluatedProperties": {"$ref": "#"}}),
-            json!({"if": {"properties": {"kind": {"const": 1}}}, "then": {"required": ["kind"]}, "propertyNames": {"minLength": 2}}),
+            json!({"if": {"properties": {"kind": {"const": 1}}}, "then": {"required": ["kind"]},
+                "propertyNames": {"minLength": 2}}),
         ];
         let texts: Vec<_> = values.iter().map(Value::to_string).collect();
         for schema in schemas {
             let report = judged(&schema.to_string(), &texts.iter().map(String::as_str).collect::<Vec<_>>());
             let lines: Vec<_> = report.lines().chain([""]).collect();
-            let passed = lines.windows(2).filter(|pair| !pair[0].starts_with(' ')).map(|pair| !pair[1].starts_with(' '));
+            let entries = lines.windows(2).filter(|pair| !pair[0].starts_with(' '));
+            let passed = entries.map(|pair| !pair[1].starts_with(' '));
             let plain = jsonschema::validator_for(&schema).unwrap();
             for (value, passed) in values.iter().zip(passed) {
                 prop_assert_eq!(passed, plain.is_valid(value), "{} against {}", value, schema);

@@ -3,14 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use indexmap::IndexMap;
 use serde_json::json;
 use tiltyard_sim::fault::ContentPath;
 use tiltyard_sim::load::json::Node;
 
 use crate::convert::maps::model::{Fields, fields};
-use crate::diagnostics::Diagnostic;
 use crate::files;
 use crate::json::{self, Dialect, Spans};
 use crate::schema_check::Schema;
@@ -49,11 +48,10 @@ enum Pattern {
 
 impl Mapping {
     pub fn read(path: &Path) -> Result<Self> {
-        let refuse = |fault: &Diagnostic| anyhow!("{}: {}", fault.at, fault.message);
-        let source = files::read(path)?.map_err(|fault| refuse(&fault))?;
+        let source = files::read_needed(path)?;
         let tree = match json::parse_tree(&source, Dialect::Comments) {
             (Some(tree), faults) if faults.is_empty() => tree,
-            (_, faults) => return Err(refuse(&faults[0])),
+            (_, faults) => bail!("{}: {}", faults[0].at, faults[0].message),
         };
         let root = tree.root();
         if let Some(fault) = schema()?.faults(root.value().to_string(), &ContentPath::default()).first() {
