@@ -105,7 +105,7 @@ JOBS: list[tuple[str, Input, list[str]]] = [
     ("battle $FORD --runs $SIZE", Input("runs", 2000), RESULTS + PAGE),
     ("battle $FORD --runs 10 --vary units.goblin.stats.mp=1..$SIZE", Input("variants", 100), RESULTS + PAGE),
     ("battle $IN --runs 2", ARMIES, [*RESULTS, *PAGE, "--ai"]),
-    ("battle $IN --runs 10", ENCOUNTERS, [*RESULTS, *PAGE, "--ai", "--against=$IN", "--shard=1/1"]),
+    ("battle $IN --runs 10", ENCOUNTERS, [*RESULTS, *PAGE, "--ai", "--against=$IN", "--vary=units.goblin.stats.mp=1..4", "--shard=1/1"]),
     ("battle $IN --runs 10 --encounter ford_0", DEFINITIONS, ["--sensitivity"]),
     ("waves $ROAD --runs $SIZE", Input("runs", 20), RESULTS + PAGE),
     ("waves $ROAD --runs 2 --set units.drover.stats.hp=1000000000 --cycles $SIZE", Input("cycles", 10), RESULTS + PAGE),
@@ -151,7 +151,7 @@ def run(bench: Bench) -> None:
                 for size, folder in subject.sizes(bench)
             )
             growth = f"{large.cpu / usual.cpu:5.1f}x the CPU time in {large.mebibytes / usual.mebibytes:.1f}x the memory"
-            print(f"  {option:<18} {usual!s:>30}  {large!s:>32}  {growth}", flush=True)
+            print(f"  {option[:18]:<18} {usual!s:>30}  {large!s:>32}  {growth}", flush=True)
     for line in filter(re.compile(bench.only).search, FIXED):
         with tempfile.TemporaryDirectory() as folder:
             bench.report(line, bench.once([bench.tiltyard, *arguments(line, {"NEW": folder})]))

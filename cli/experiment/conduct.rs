@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use tiltyard_sim::fault::Fault;
 
-use super::design::{Cell, Design, Tallies, Variant, spell};
+use super::design::{Cell, Design, Tallies, Variant, is_of_a_part, spell};
 use super::focus::Focus;
 use super::lab::{AfterHalt, Lab, Trial};
 use super::progress::is_interrupted;
@@ -29,6 +29,8 @@ pub struct Conductor<'a, R: Runner> {
     pub other: Option<&'a R::Version>,
     pub design: &'a Design,
     pub runs: Range<u64>,
+    /// Whether the output shows the figures of each unit or wave for variants too. They are most of a tally's size.
+    pub details_variants: bool,
 }
 
 /// Cases that share their runs. The first is of the game as it stands.
@@ -74,7 +76,11 @@ impl<'a, R: Runner> Conductor<'a, R> {
             if let Err(mishap) = self.play(&mut groups)? {
                 return Ok(Err(mishap));
             }
-            for Member { cell, tally, .. } in groups.into_iter().flat_map(|group| group.members) {
+            for Member { cell, mut tally, .. } in groups.into_iter().flat_map(|group| group.members) {
+                if cell.variant.is_some() && !self.details_variants {
+                    tally.figures = tally.figures.into_iter().filter(|(name, _)| !is_of_a_part(name)).collect();
+                    (tally.blanks, tally.detail) = Default::default();
+                }
                 if tally.runs > tallies.get(&cell).map_or(0, |known| known.runs) {
                     tallies.insert(cell, tally);
                 }

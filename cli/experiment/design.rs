@@ -71,6 +71,11 @@ pub fn bare(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// Whether a figure is of one unit or wave, as `units.knight.death_rate` is.
+pub fn is_of_a_part(figure: &str) -> bool {
+    figure.contains('.')
+}
+
 /// A case, by its indices in the design. Without a variant, it is of the game as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cell {

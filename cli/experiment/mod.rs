@@ -166,7 +166,10 @@ impl Args {
         let runs = self.shard.map_or(0..design.runs, |Share { number, count }| design.share(number, count));
         progress::catch_interrupts();
         let lab = Lab::new(runner, &self.lab)?;
-        let played = Conductor { lab: &lab, game, other: other.map(Game::base), design: &design, runs }.conduct();
+        let details_variants = self.details_variants(&design);
+        let played =
+            Conductor { lab: &lab, game, other: other.map(Game::base), design: &design, runs, details_variants }
+                .conduct();
         drop(lab);
         let tallies = match played? {
             Ok(tallies) => tallies,
@@ -199,6 +202,15 @@ impl Args {
         }
         ensure!(!partial, "interrupted, so the results are partial");
         Ok(Verdict::Sound)
+    }
+
+    fn details_variants(&self, design: &Design) -> bool {
+        match (design.comparison, self.format) {
+            (Some(Comparison::Sensitivity), _) => false,
+            (Some(Comparison::Grid), Format::Text) if self.shard.is_none() => false,
+            (Some(Comparison::Grid), Format::Csv) if self.shard.is_none() => spreadsheet::has_parts(design),
+            _ => true,
+        }
     }
 
     fn design<R: Runner>(

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::design::{Comparison, bare};
+use super::design::{Comparison, Design, bare, is_of_a_part};
 use super::report::{Entry, Report};
 use crate::diagnostics::printable;
 use crate::runner::Detail;
@@ -46,6 +46,11 @@ fn interval_headings(name: &str) -> [String; 3] {
     ["", "_low", "_high"].map(|end| format!("{name}{end}"))
 }
 
+/// Whether there are columns for units and waves. They differ from one encounter or level to the next.
+pub fn has_parts(design: &Design) -> bool {
+    design.ids.len() == 1
+}
+
 fn cases<D: Detail>(report: &Report<D>) -> Vec<Row> {
     let mut keys: Row =
         report.design.variants.iter().take(1).flat_map(|first| first.values.keys().map(|path| text(path))).collect();
@@ -57,8 +62,7 @@ fn cases<D: Detail>(report: &Report<D>) -> Vec<Row> {
         keys.push("pack".to_owned());
         versions = vec![(vec!["this".to_owned()], &report.base), (vec!["other".to_owned()], other)];
     }
-    // The figures of units differ from one encounter to the next, and would make a column each.
-    let is_wanted = |name: &&str| !D::HEADLINES.contains(name) && (report.design.ids.len() == 1 || !name.contains('.'));
+    let is_wanted = |name: &&str| !D::HEADLINES.contains(name) && (has_parts(report.design) || !is_of_a_part(name));
     let entries = versions.iter().flat_map(|(_, subjects)| subjects.entries());
     let others: IndexSet<_> =
         entries.flat_map(|(_, entry)| entry.tally.figures.keys().map(String::as_str)).filter(is_wanted).collect();

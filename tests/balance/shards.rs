@@ -13,12 +13,16 @@ fn shard(folder: &Folder, options: &str, share: &str, name: &str) {
 fn merged_shards_are_one_machines_result() {
     let folder = coin_with(|pack| pack["units"]["foe"]["on_death"] = json!([{ "spawn": { "unit": "foe" } }]));
     folder.write("old/tiltyard.json", coin().to_string());
+    let mut two = coin();
+    two["encounters"]["rematch"] = two["encounters"]["duel"].clone();
+    folder.write("two/tiltyard.json", two.to_string());
     folder.write("ford/tiltyard.json", std::fs::read(repository().join("fixtures/ford/tiltyard.json")).unwrap());
     for options in [
         "ford -n 20 --ai --seed 9",
         "-n 2",
         "-n 50 --vary abilities.strike.hit=0.1..0.3 --vary units.foe.stats.hp=2,9 --player scripted,novice",
         "-n 50 --against old",
+        "two -n 50 --vary units.foe.stats.hp=2,9",
         "-n 50 --sensitivity",
     ] {
         (1..=3).for_each(|number| shard(&folder, options, &format!("{number}/3"), &number.to_string()));
