@@ -41,7 +41,7 @@ pub fn is_companion(path: &Path) -> bool {
 pub fn convert(source: &Arc<Source>, mapping: Option<&Mapping>) -> Read<Document<'static>> {
     let project = if is_ldtk(source) { ldtk::read(source) } else { tiled::read(source) }?;
     match mapping {
-        Some(mapping) => content::write(&project, mapping).map(|content| Document::from_json(&content)),
+        Some(mapping) => content::write(&project, mapping),
         None => Ok(plain::write(&project)),
     }
 }

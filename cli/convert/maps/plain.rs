@@ -30,6 +30,11 @@ pub fn write(project: &Project) -> Document<'static> {
     })
 }
 
+/// An object outside its layer.
+pub fn write_object(out: &mut Assembler, object: &Object) {
+    out.object(|out| Writer { is_hex: false }.object(object, |key, value| out.key(key).json(value)));
+}
+
 /// An object, for where it is kept among other fields.
 pub fn object(object: &Object) -> Value {
     let mut fields = Fields::new();

@@ -9,49 +9,90 @@ mod terrain;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
+use self::board::Board;
 pub use self::mapping::Mapping;
-use super::model::{Content, Fields, FieldsExt, Layer, Project};
+use self::objects::Sorted;
+use super::model::{Content, Fields, FieldsExt, Layer, Map, Project};
+use super::plain;
 use super::reading::Read;
+use crate::convert::layout::{Assembler, Document};
 use crate::diagnostics;
 
-pub fn write(project: &Project, mapping: &Mapping) -> Read<Value> {
-    let (mut maps, mut encounters, mut ids, mut faults) = (Fields::new(), Fields::new(), Ids::default(), Vec::new());
+pub fn write(project: &Project, mapping: &Mapping) -> Read<Document<'static>> {
+    let (mut maps, mut ids, mut faults) = (Vec::new(), Ids::default(), Vec::new());
     for map in &project.maps {
-        let mut layers = Vec::new();
-        flatten(&map.layers, &Leaf::default(), &mut layers);
-        let converted = terrain::paint(project, map, &layers, mapping)
-            .and_then(|(board, rows)| Ok((objects::sort(project, &layers, &board, mapping)?, board, rows)));
-        let (objects, board, rows) = match converted {
-            Ok(converted) => converted,
-            Err(found) => {
-                faults.extend(found);
-                continue;
-            }
-        };
-        let id = ids.claim(map.fields.text("name"), "map");
-        let properties = map.fields.get("properties").cloned().into();
-        let extra = [("properties", properties), ("objects", objects.others.into())].into_iter().chain(board.notes());
-        let definition = [("rows", rows.into()), ("regions", objects.regions.into()), ("extra", without_blanks(extra))];
-        maps.insert(id.clone(), without_blanks(definition));
-        if !objects.units.is_empty() {
-            encounters.insert(id.clone(), json!({"map": id, "units": objects.units}));
+        match PackMap::new(project, map, mapping) {
+            Ok(converted) => maps.push((ids.claim(map.fields.text("name"), "map"), converted)),
+            Err(found) => faults.extend(found),
         }
     }
     if !faults.is_empty() {
         diagnostics::sort(&mut faults);
         return Err(faults);
     }
-    Ok(without_blanks([("maps", maps.into()), ("encounters", encounters.into())]))
+    let with_units = maps.iter().filter(|(_, map)| !map.objects.units.is_empty());
+    let encounters = with_units.map(|(id, map)| (id, json!({"map": id, "units": map.objects.units}))).collect();
+    Ok(Assembler::document(|out| {
+        out.object(|out| {
+            if !maps.is_empty() {
+                out.key("maps").object(|out| maps.into_iter().for_each(|(id, map)| map.write(out.key(&id))));
+            }
+            unless_blank(out, "encounters", &encounters);
+        });
+    }))
 }
 
-/// An object of those members that hold something.
-fn without_blanks(members: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Value {
-    let is_blank = |value: &Value| match value {
+struct PackMap<'a> {
+    map: &'a Map,
+    board: Board,
+    rows: Vec<String>,
+    objects: Sorted<'a>,
+}
+
+impl<'a> PackMap<'a> {
+    fn new(project: &Project, map: &'a Map, mapping: &Mapping) -> Read<Self> {
+        let mut layers = Vec::new();
+        flatten(&map.layers, &Leaf::default(), &mut layers);
+        let (board, rows) = terrain::paint(project, map, &layers, mapping)?;
+        Ok(Self { map, objects: objects::sort(project, &layers, &board, mapping)?, board, rows })
+    }
+
+    fn write(self, out: &mut Assembler) {
+        let Sorted { regions, others, .. } = self.objects;
+        let (properties, notes) = (self.map.fields.get("properties").unwrap_or(&Value::Null), self.board.notes());
+        out.object(|out| {
+            out.key("rows").json(&self.rows.into());
+            unless_blank(out, "regions", &regions.into());
+            if is_blank(properties) && others.is_empty() && notes.iter().all(|(_, note)| is_blank(note)) {
+                return;
+            }
+            out.key("extra").object(|out| {
+                unless_blank(out, "properties", properties);
+                if !others.is_empty() {
+                    out.key("objects").list(others, plain::write_object);
+                }
+                notes.iter().for_each(|(key, note)| unless_blank(out, key, note));
+            });
+        });
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
         Value::Array(items) => items.is_empty(),
         Value::Object(members) => members.is_empty(),
         _ => value.is_null(),
-    };
-    members.into_iter().filter(|(_, value)| !is_blank(value)).collect()
+    }
+}
+
+fn unless_blank(out: &mut Assembler, key: &str, value: &Value) {
+    if !is_blank(value) {
+        out.key(key).json(value);
+    }
+}
+
+fn without_blanks(fields: Fields) -> Value {
+    fields.into_iter().filter(|(_, value)| !is_blank(value)).collect()
 }
 
 /// What a layer has from itself and from the groups around it.

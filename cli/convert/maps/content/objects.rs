@@ -7,7 +7,6 @@ use super::mapping::Mapping;
 use super::{Ids, Layers, outline, slug, without_blanks};
 use crate::convert::maps::limits::MAX_REGION_WORK;
 use crate::convert::maps::model::{Content, Fields, FieldsExt, Object, Project, fields};
-use crate::convert::maps::plain;
 use crate::convert::maps::reading::{Read, fault};
 use crate::diagnostics::Diagnostic;
 
@@ -19,13 +18,13 @@ const PLACEMENT_KEYS: [&str; 8] = ["id", "name", "unit", "side", "ai", "tags", "
 const ROUND: usize = 64;
 
 #[derive(Default)]
-pub struct Sorted {
+pub struct Sorted<'a> {
     pub regions: Vec<Value>,
     pub units: Vec<Value>,
-    pub others: Vec<Value>,
+    pub others: Vec<&'a Object>,
 }
 
-pub fn sort(project: &Project, layers: &Layers<'_>, board: &Board, mapping: &Mapping) -> Read<Sorted> {
+pub fn sort<'a>(project: &Project, layers: &Layers<'a>, board: &Board, mapping: &Mapping) -> Read<Sorted<'a>> {
     let (mut sorted, mut faults, mut work) = (Sorted::default(), Vec::new(), 0);
     let (mut region_ids, mut unit_ids) = (Ids::default(), Ids::default());
     for (layer, leaf) in layers {
@@ -38,7 +37,7 @@ pub fn sort(project: &Project, layers: &Layers<'_>, board: &Board, mapping: &Map
                 Some(Some(defaults)) => placed.unit(defaults, &mut unit_ids).map(|unit| sorted.units.push(unit)),
                 Some(None) => placed.region(&mut region_ids, &mut work).map(|region| sorted.regions.push(region)),
                 None => {
-                    sorted.others.push(plain::object(object));
+                    sorted.others.push(object);
                     continue;
                 }
             };
