@@ -13,8 +13,9 @@ import chains
 import convert
 import translations
 import validate_pack
-from battle import FORD, Json, generated
+from battle import FORD, generated
 from harness import REPOSITORY, Bench
+from invented import Json
 
 PLAIN = ["--format=text", "--format=json"]
 PAGE = ["--html=$PAGE"]

@@ -5,11 +5,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
 from harness import REPOSITORY, Bench
-
-Json = dict[str, Any]
+from invented import Json
 
 FORD = REPOSITORY / "fixtures/ford"
 ECHO = """import json, sys

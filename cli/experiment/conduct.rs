@@ -78,7 +78,7 @@ impl<'a, R: Runner> Conductor<'a, R> {
             }
             for Member { cell, mut tally, .. } in groups.into_iter().flat_map(|group| group.members) {
                 if cell.variant.is_some() && !self.details_variants {
-                    tally.figures = tally.figures.into_iter().filter(|(name, _)| !is_of_a_part(name)).collect();
+                    tally.figures.retain(|name, _| !is_of_a_part(name));
                     (tally.blanks, tally.detail) = Default::default();
                 }
                 if tally.runs > tallies.get(&cell).map_or(0, |known| known.runs) {

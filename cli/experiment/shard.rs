@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use siphasher::sip::SipHasher13;
@@ -99,7 +99,7 @@ fn without_spacing(json: &str) -> Vec<u8> {
 
 fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Body<T>> {
     let name = path.display();
-    let source = files::read(path)?.map_err(|fault| anyhow!("{name}: {}", fault.message))?;
+    let source = files::read_needed(path)?;
     let envelope: Envelope = match serde_json::from_str(&source.text) {
         Ok(envelope) => envelope,
         Err(error) if error.is_eof() => bail!("{name} is cut short; run that shard again"),

@@ -2,11 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 use crate::lines;
-use crate::support::run;
+use crate::support::{run, seeded};
 
 /// One run, as `replay` tells it and as the batch counts it.
 struct Compared {
@@ -73,7 +72,7 @@ impl Compared {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(8, 1))]
 
     #[test]
     fn with_any_seed_player_and_values(

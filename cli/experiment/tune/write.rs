@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
@@ -78,7 +78,7 @@ fn added(text: &str, path: &[Step], value: &Value) -> Option<String> {
 
 /// `text` in the encoding, and with the byte-order mark, that the file has now.
 fn encoded_as(source: &Source, text: &str) -> Result<Vec<u8>> {
-    let (name, now) = (source.name(), files::read(&source.path)?.map_err(|fault| anyhow!(fault.message))?);
+    let (name, now) = (source.name(), files::read_needed(&source.path)?);
     ensure!(now.text == source.text, "{name} has changed since the search began, so nothing was written");
     ensure!(!source.path.metadata()?.permissions().readonly(), "{name} is read-only, so nothing was written");
     files::encode_like(&source.path, text, UTF_8)
