@@ -113,14 +113,23 @@ impl<W: Watcher> Mind<'_, W> {
 
     #[inline(always)]
     fn why_no_target(&mut self, action: &Action, ability: &Ability) -> Refusal {
-        let (world, mover) = (self.world, self.mover);
-        let mut targets = world.camp(legal::camp_aimed_at(mover.camp, ability)).map(|target| world.unit(target).at);
-        let in_range = |at| self.paths.reach(world, &mover).first(|to| legal::covers(world, ability, to, at)).is_some();
-        if W::WANTS_REASONS && action.only.is_some() && targets.any(in_range) {
+        if W::WANTS_REASONS && action.only.is_some() && self.has_any_in_range(ability) {
             Refusal::NonePassed
         } else {
             Refusal::OutOfRange
         }
+    }
+
+    /// Only some watchers ask this, so it leaves no trace, even if a zone's formula fails on the way.
+    fn has_any_in_range(&mut self, ability: &Ability) -> bool {
+        let (world, mover, failure) = (self.world, self.mover, self.world.failure.get());
+        let mut targets = world.camp(legal::camp_aimed_at(mover.camp, ability)).map(|target| world.unit(target).at);
+        let in_range = |at| self.paths.reach(world, &mover).first(|to| legal::covers(world, ability, to, at)).is_some();
+        let found = targets.any(in_range);
+        if world.failure.replace(failure).is_some() {
+            self.paths.forget_reach();
+        }
+        found
     }
 
     /// The first tile in reach from which the ability covers the target.

@@ -162,7 +162,14 @@ impl<'a, W: Watcher> Mind<'a, W> {
     /// With no more movement than the action's `move` allows.
     #[inline(never)]
     fn carry_out_slowed(&mut self, id: ActionId, action: &'a Action, points: &Formula) -> Decision {
-        let full = self.mover.points;
+        let (world, me, full) = (self.world, self.me, self.mover.points);
+        // `move` may count on what the ability needs, such as mp to divide by, so a refusal comes first.
+        match action.verb {
+            Verb::Attack => _ = legal::usable(world, me, self.role.attack.ok_or(Refusal::Unknown)?)?,
+            Verb::Use(ability) => _ = legal::ready(world, me, Means::Ability(ability))?,
+            Verb::Item(item) => _ = legal::ready(world, me, Means::Item(item))?,
+            _ => {}
+        }
         self.mover.points = full.min(points.amount(&mut self.scope) as u64);
         let decision = self.carry_out(id, action);
         self.mover.points = full;

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{play, play_with_refusals};
+use crate::support::{merged, play, play_with_refusals};
 
 #[test]
 fn an_item_is_used_until_its_charges_run_out() {
@@ -21,6 +21,25 @@ fn an_item_is_used_until_its_charges_run_out() {
     hero gains 1 hp
     round 3
     hero fails ai.thirsty.0: it has none of the item
+    ");
+}
+
+#[test]
+fn move_is_not_worked_out_for_an_ability_that_cannot_be_used() {
+    let slowed = |verb| merged(verb, json!({"move": "6 / self.mp"}));
+    let verbs =
+        [json!({"do": "attack"}), json!({"do": "use", "ability": "strike"}), json!({"do": "item", "item": "dart"})];
+    let pack = json!({
+        "abilities": {"strike": {"cost": {"mp": 1}}},
+        "items": {"dart": {"ability": "strike"}},
+        "ai": {"fight": verbs.map(slowed)},
+        "player": {"fighter": [0, 0]}, "enemy": {"foe": [1, 0]},
+    });
+    assert_snapshot!(play_with_refusals(pack, &[]), @"
+    round 1
+    fighter fails ai.fight.0: it cannot pay
+    fighter fails ai.fight.1: it cannot pay
+    fighter fails ai.fight.2: it has none of the item
     ");
 }
 

@@ -6,11 +6,12 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use tiltyard_sim::Battle;
 use tiltyard_sim::content::GridKind;
 use tiltyard_sim::grid::{Grid, Pos, Range};
 use tiltyard_sim::ids::Slot;
 
-use crate::support::{battle, pack, play};
+use crate::support::{ENCOUNTER, Rolls, battle, pack, play};
 
 const KINDS: [(&str, GridKind); 4] = [
     ("four_way", GridKind::FourWay),
@@ -73,6 +74,21 @@ fn a_zone_of_control_stops_all_but_those_that_ignore_it() {
     assert_eq!(run(json!({})), "[2, 0] [5, 0]");
     assert_eq!(run(json!({"ignores": "self.tags.fighter"})), "[5, 0]");
     assert_eq!(run(json!({"exerts": "self.mp > 0"})), "[5, 0]");
+}
+
+#[test]
+fn a_zone_that_fails_does_so_whoever_is_watching() {
+    let picky = json!({"do": "attack", "where": "target.hp < 5"});
+    for (list, fails) in [(json!([picky]), false), (json!([picky, {"do": "approach"}]), true)] {
+        let pack = pack(json!({
+            "rules": {"zone_of_control": {"exerts": "self.hp / self.mp"}},
+            "ai": {"fight": list},
+            "player": {"fighter": [0, 0]}, "enemy": {"guard": [3, 0]},
+        }));
+        let unwatched = Battle::new(&pack, ENCOUNTER, Rolls::default(), ()).play();
+        assert_eq!(unwatched.is_err(), fails);
+        assert_eq!(battle(&pack, &[]).play(), unwatched);
+    }
 }
 
 #[test]

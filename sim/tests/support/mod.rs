@@ -46,7 +46,7 @@ pub fn merge(base: &mut Value, over: Value) {
     }
 }
 
-fn merged(mut base: Value, over: Value) -> Value {
+pub fn merged(mut base: Value, over: Value) -> Value {
     merge(&mut base, over);
     base
 }
