@@ -24,7 +24,7 @@ pub enum Kind {
 
 impl Kind {
     /// What stands for 1 in a `Fixed` figure.
-    pub const FIXED_ONE: i64 = 1_000_000;
+    const FIXED_ONE: i64 = 1_000_000;
 
     /// A quotient as a `Fixed` figure. Nothing out of nothing is 0.
     pub fn ratio(part: u64, whole: u64) -> i64 {

@@ -112,7 +112,7 @@ fn sum_up(kind: Kind, values: &[i64], first_run: u64) -> Option<Figure> {
         moments.add(value);
     }
     let first = |value| Some(Sample { value, run: first_run + values.iter().position(|&own| own == value)? as u64 });
-    let (least, most) = (first(least).filter(|_| moments.count > 0)?, first(most)?);
+    let (least, most) = (first(least)?, first(most)?);
     let mut counts = BTreeMap::new();
     if kind == Kind::Spread {
         for (&value, run) in values.iter().zip(first_run..).filter(|(value, _)| **value != ABSENT) {

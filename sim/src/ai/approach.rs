@@ -93,7 +93,7 @@ impl<W: Watcher> Mind<'_, W> {
         ranks.min().ok_or(Refusal::NoWay)?.slot().ok_or(Refusal::NonePassed)
     }
 
-    /// Given that scores fall with the walk, one that no enemy can pass and still beat a rival that is `least` away.
+    /// A walk past which no enemy beats a rival that is `least` away, given that scores fall as walks grow.
     fn longest_winning_walk(&mut self, action: &Action, rival: Ranked, least: u64) -> u64 {
         let (world, mut slack) = (self.world, 0);
         let range = world.pack.ranges[self.role.attack_range];

@@ -1,4 +1,4 @@
-//! What the enemy may do in an arena that is built to show a chain.
+//! Setting up an arena that is built to show a chain, and what the enemy may do in it.
 
 use super::{Battle, Command, Deed};
 use crate::dice::Dice;

@@ -5,7 +5,7 @@ use crate::content::{Ending, Moment};
 use crate::dice::Dice;
 use crate::event::{Event, Watcher};
 use crate::formula::{Formula, Group};
-use crate::ids::{Id, Slot, TriggerId};
+use crate::ids::{AiId, Id, Slot, TriggerId};
 use crate::pack::{Op, Program};
 use crate::state::{Frame, Mark};
 
@@ -153,7 +153,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Gives a unit another AI list.
-    pub fn set_ai(&mut self, unit: Slot, ai: crate::ids::AiId) {
+    pub fn set_ai(&mut self, unit: Slot, ai: AiId) {
         self.world.unit_mut(unit).ai = ai;
         self.tell(Event::AiChanged { unit, ai });
     }

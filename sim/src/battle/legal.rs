@@ -43,13 +43,13 @@ impl Means {
 }
 
 #[inline]
-pub(crate) fn can_pay(world: &World<'_>, me: Slot, cost: &Cost) -> bool {
+pub(super) fn can_pay(world: &World<'_>, me: Slot, cost: &Cost) -> bool {
     cost.iter().all(|&(stat, amount)| world.stat(me, stat) >= amount)
 }
 
 /// How many more of this summon the unit may have.
 #[cold]
-pub(crate) fn room_for(world: &World<'_>, me: Slot, summon: SummonId) -> usize {
+pub(super) fn room_for(world: &World<'_>, me: Slot, summon: SummonId) -> usize {
     let summon = &world.pack.summons[summon];
     let kind = world.pack.roles[summon.role].kind;
     let is_one = |slot: &Slot| world.role(*slot).kind == kind;

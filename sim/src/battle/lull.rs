@@ -14,7 +14,7 @@ pub(super) enum Lull {
     None,
     /// Nothing has so far.
     Begun,
-    /// Nothing has for a whole round, yet somebody might still act.
+    /// Nothing has for a whole round, yet time, dice or a player might still make somebody act.
     Uneasy,
     /// Until something happens, everyone waits.
     Settled,
@@ -49,6 +49,7 @@ fn is_predictable(world: &World<'_>) -> bool {
         && world.everyone().all(|slot| world.role(slot).script.is_none() && is_steady(world.pack, list(slot)))
 }
 
+/// Whether a list, with those that it calls, decides alike for as long as nothing happens.
 fn is_steady(pack: &Pack, list: AiId) -> bool {
     pack.ai[list].ids().map(|id| &pack.actions[id]).all(|action| {
         [&action.when, &action.only, &action.prefer, &action.points, &action.from].into_iter().all(is_timeless)

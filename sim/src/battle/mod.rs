@@ -65,7 +65,7 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     imagination: Option<Box<Battle<'p>>>,
 }
 
-/// Buffers and counts that mean nothing between turns.
+/// Buffers, counts and hints that a save does not need.
 #[derive(Debug, Default)]
 struct Scratch {
     steps: u64,

@@ -4,7 +4,7 @@ use super::Battle;
 use crate::content::Stacking;
 use crate::dice::Dice;
 use crate::event::{Event, Watcher};
-use crate::formula::{Formula, Given};
+use crate::formula::{Formula, Given, whole};
 use crate::ids::{Slot, StatusId};
 use crate::state::Mark;
 
@@ -19,7 +19,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     fn status_whole(&mut self, formula: &Formula, unit: Slot, id: StatusId) -> i64 {
-        crate::formula::whole(self.status_value(formula, unit, id))
+        whole(self.status_value(formula, unit, id))
     }
 
     pub(super) fn apply_status(&mut self, unit: Slot, id: StatusId) {

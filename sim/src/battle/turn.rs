@@ -108,7 +108,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Makes a legal command's move, and begins its deed.
-    pub(crate) fn begin_command(&mut self, me: Slot, command: Command) {
+    pub(super) fn begin_command(&mut self, me: Slot, command: Command) {
         self.walk(me, command.to);
         self.begin_deed(me, command.deed);
     }

@@ -95,7 +95,8 @@ pub enum Global {
     Region(RegionId),
 }
 
-/// A value that the action or status at hand supplies.
+/// A value that the action or status at hand supplies. Two that one formula can read must be an odd number of
+/// places apart, since a scope has one cell for the even ones and one for the odd.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Given {
     Walk,

@@ -13,7 +13,7 @@ use std::fmt;
 pub use expr::{Aggregate, Binary, Expr, Field, Given, Global, Group, Subject, Unary};
 pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
-pub use trend::Trend;
+pub(crate) use trend::Trend;
 
 use crate::limits::WHOLE_NUMBER;
 

@@ -58,7 +58,8 @@ pub(super) struct Multiple {
     factor: i64,
 }
 
-/// A whole number plus multiples of stats. It is worked out in whole numbers, so the order of its terms is free.
+/// A whole number plus multiples of stats. It is worked out in whole numbers, so the order of its terms is free, and
+/// past 2⁵³ it is rounded once where floats would round at each step.
 pub(super) struct Linear<Multiples> {
     constant: i64,
     multiples: Multiples,

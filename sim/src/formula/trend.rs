@@ -4,7 +4,7 @@ use super::{Binary, Expr, Given, Unary};
 
 /// `Falls` and `Rises` allow for stretches that are level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trend {
+pub(crate) enum Trend {
     Flat,
     Falls,
     Rises,
@@ -12,7 +12,7 @@ pub enum Trend {
 }
 
 impl Trend {
-    pub(crate) fn of(expr: &Expr, input: Given) -> Self {
+    pub fn of(expr: &Expr, input: Given) -> Self {
         let of = |part| Self::of(part, input);
         match *expr {
             _ if !expr.any(&mut |part| *part == Expr::Given(input)) => Self::Flat,

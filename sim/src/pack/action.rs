@@ -39,11 +39,11 @@ pub struct Action {
     /// Whether `where` or `prefer` can fail, and so must not be tried on a target that is out of reach.
     pub can_fail: bool,
     /// Whether any of those three holds.
-    pub needs_groundwork: bool,
+    pub(crate) needs_groundwork: bool,
     /// Whether `where` or `prefer` rolls dice.
-    pub rolls_dice: bool,
+    pub(crate) rolls_dice: bool,
     /// How an enemy's score goes with its `walk`. Unknown if `where` reads that, or if asking could roll dice or fail.
-    pub with_walk: Trend,
+    pub(crate) with_walk: Trend,
     pub path: ContentPath,
 }
 

@@ -10,7 +10,7 @@ use crate::state::World;
 
 /// Within this distance, a plain search is quicker than keeping a guide up to date.
 const NEARBY: i32 = 10;
-
+/// A search of no more tiles than this is too cheap to count as waste.
 const NEARBY_TILES: usize = (4 * NEARBY * NEARBY) as usize;
 const LONGEST_WALK: u64 = NO_WAY as u64 - 1;
 

@@ -92,6 +92,7 @@ pub struct Paths {
     /// Whether every movement type has terrain that costs 1, so that a move's points are a fair bound on its steps.
     has_unit_steps: bool,
     fields: Fields,
+    /// How many walks have been asked for, up to the number of tiles.
     journeys: i32,
     guides: Guides,
     precedents: Precedents,

@@ -106,13 +106,13 @@ impl Reach {
     }
 }
 
-fn is_enemy(world: &World<'_>, mover: &Mover, pos: Pos) -> Option<Slot> {
+fn enemy_at(world: &World<'_>, mover: &Mover, pos: Pos) -> Option<Slot> {
     world.occupant(pos).filter(|&slot| world.unit(slot).side.camp() != mover.camp)
 }
 
 /// Whether a zone of control ends the move on this tile.
 pub(crate) fn is_halted(world: &World<'_>, mover: &Mover, pos: Pos) -> bool {
-    let exerts = |beside| is_enemy(world, mover, beside).is_some_and(|enemy| world.exerts_zone(enemy));
+    let exerts = |beside| enemy_at(world, mover, beside).is_some_and(|enemy| world.exerts_zone(enemy));
     mover.heeds_zones && pos != mover.from && world.grid.neighbours(pos).any(exerts)
 }
 

@@ -27,7 +27,7 @@ impl Goal {
         }
     }
 
-    /// No walk from `pos` is shorter than this, unless the guide, which must be toward this goal's camp, says so.
+    /// No walk from `pos` is shorter than this. `None` if the guide, which must be toward this goal's camp, has no way.
     fn estimate(self, world: &World<'_>, cheapest: u64, guide: Option<&Guide>, pos: Pos) -> Option<u64> {
         let Self::Near(centre, range) = self else { return Some(0) };
         let straight = world.pack.ranges[range].miss(world.grid.distance(centre, pos)) as u64 * cheapest;
@@ -52,8 +52,8 @@ pub(crate) enum Errand {
 }
 
 impl Paths {
-    /// Whether to keep a field for each place that a unit stands. A field costs many searches and pays only if that
-    /// place comes up again, so a map must first have had as many journeys as it has tiles.
+    /// Counts a journey, and says whether to keep a field for each place that a unit stands. A field costs many searches
+    /// and pays only if that place comes up again, so a map must first have had as many journeys as it has tiles.
     pub(super) fn has_earned_fields(&mut self, world: &World<'_>) -> bool {
         let tiles = world.grid.width * world.grid.height;
         self.journeys = tiles.min(self.journeys + 1);

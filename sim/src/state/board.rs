@@ -8,7 +8,7 @@ use crate::paths::Plane;
 
 const RECENT: usize = 128;
 
-/// For each of a few slots, its unit's cell above its camp, or 0 if it has none on the board.
+/// For each of a few slots, its unit's cell and, in the lowest bit, its camp; or 0 if it has no unit on the board.
 pub(crate) type LineUp = [u16; LINE_UP];
 const LINE_UP: usize = 8;
 
@@ -22,14 +22,15 @@ pub(crate) struct Board {
     arrivals: [Slot; RECENT],
     arrived: usize,
     pub(super) muster: Muster,
+    /// Later slots wrap onto the same entries, so it means nothing while a battle has any.
     line_up: LineUp,
-    is_small: bool,
+    fits_line_up: bool,
 }
 
 impl Board {
     pub fn new(grid: Grid) -> Self {
         let (occupants, camps) = (vec![Link::NONE; grid.cells()], [Plane::new(grid), Plane::new(grid)]);
-        let is_small = grid.cells() <= usize::from(u16::MAX >> 1);
+        let fits_line_up = grid.cells() <= usize::from(u16::MAX >> 1);
         Self {
             grid,
             occupants,
@@ -38,7 +39,7 @@ impl Board {
             arrived: 0,
             muster: Muster::default(),
             line_up: [0; LINE_UP],
-            is_small,
+            fits_line_up,
         }
     }
 
@@ -55,7 +56,7 @@ impl Board {
     /// Where everyone stands, unless the slots or the cells are too many for a line-up.
     #[inline(always)]
     pub fn line_up(&self, slots: usize) -> Option<LineUp> {
-        (self.is_small && slots <= LINE_UP).then_some(self.line_up)
+        (self.fits_line_up && slots <= LINE_UP).then_some(self.line_up)
     }
 
     /// The units put on a tile since the count was `seen`, unless that is too long ago. It brings `seen` up to date.

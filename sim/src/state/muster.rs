@@ -37,7 +37,7 @@ impl Iterator for SlotSet {
     }
 }
 
-/// Slots past the last share its entries, so it answers nothing while a battle has any such.
+/// Slots past the first 64 wrap onto the same entries, so it answers nothing while a battle has any.
 #[derive(Debug, Default)]
 pub(super) struct Muster {
     xs: [i16x8; SLOTS / LANES],

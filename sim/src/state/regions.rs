@@ -1,7 +1,6 @@
 //! Which regions the party stands in, or has latched.
 
-use super::World;
-use super::{Mark, Presence};
+use super::{Mark, Presence, World};
 use crate::content::Side;
 use crate::grid::Pos;
 use crate::ids::{RegionId, Slot};
@@ -13,7 +12,7 @@ impl World<'_> {
         units.filter(|unit| unit.side == Side::Player && unit.presence == Presence::OnBoard).map(|unit| unit.at)
     }
 
-    pub(crate) fn is_latched(&self, index: usize) -> bool {
+    fn is_latched(&self, index: usize) -> bool {
         self.state.marks.get(Slot::BATTLE, Mark::Latched(index as u32)) != 0
     }
 

@@ -263,7 +263,7 @@ impl<'p> World<'p> {
 
     /// Whether a formula that rolls no dice holds of a unit.
     #[inline(never)]
-    pub(crate) fn holds_of(&self, formula: &Formula, slot: Slot) -> bool {
+    fn holds_of(&self, formula: &Formula, slot: Slot) -> bool {
         formula.holds(&mut Scope::new(self, &mut SeededDice::from(0), slot, slot))
     }
 
