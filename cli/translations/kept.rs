@@ -5,22 +5,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use super::language;
+use crate::diagnostics::Location;
+use crate::json::{self, Dialect};
 use crate::{files, paths};
 
 /// Hidden and not `.json`, so that a game that loads every file of the folder does not take it for a language.
 const FILE_NAME: &str = ".tiltyard-keep";
 
-const FORMAT: u32 = 1;
+const FORMAT: u64 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Kept {
     #[serde(skip)]
     pub path: PathBuf,
-    format: u32,
+    format: u64,
     languages: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -33,10 +35,16 @@ impl Kept {
         }
         let source = files::read_needed(&path)?;
         // The file may be a link out of a stranger's pack, so none of its text is quoted.
-        let kept: Self = serde_json::from_str(&source.text).map_err(|error| {
-            anyhow!("{}:{}: this is not a list of kept lines as --import writes it", source.name(), error.line().max(1))
-        })?;
-        ensure!(kept.format == FORMAT, "{} has format {}, but this version reads {FORMAT}", source.name(), kept.format);
+        let refuse = |at: &Location| anyhow!("{at}: this is not a list of kept lines as --import writes it");
+        let (value, faults) = json::parse(&source, Dialect::Comments);
+        if let Some(fault) = faults.first() {
+            return Err(refuse(&fault.at));
+        }
+        let value = value.unwrap_or_default();
+        if let Some(format) = value["format"].as_u64().filter(|&format| format != FORMAT) {
+            bail!("{} has format {format}, but this version reads {FORMAT}", source.name());
+        }
+        let kept = Self::deserialize(value).map_err(|_| refuse(&source.at(0..0)))?;
         Ok(Self { path, ..kept })
     }
 

@@ -250,6 +250,10 @@ fn a_translator_may_leave_a_line_as_it_is() {
     }
     assert_eq!(Report::of(&folder, &["lang/de/menu.json"]).counts("de", ["copied"]), [0]);
 
+    folder.write("lang/.tiltyard-keep", "// Merged\n{\"format\": 1, \"languages\": {\"fr\": [\"gone\",],},}");
+    assert_eq!(Report::of(&folder, &[]).counts("de", ["done", "copied"]), [1, 3]);
+    folder.write("lang/.tiltyard-keep", r#"{"format": 2, "languages": []}"#);
+    assert!(folder.run(&["translations"]).expect(2).stderr.contains("has format 2"));
     folder.write("lang/.tiltyard-keep", "{\n<<<<<<< HEAD");
     assert!(folder.run(&["translations"]).expect(2).stderr.contains("lang/.tiltyard-keep:2"));
 }
