@@ -46,6 +46,12 @@ pub fn read_as(
     Ok(bytes_within(path, max_bytes)?.and_then(|bytes| text(bytes).map_err(|fault| fault.help(help.to_owned()))))
 }
 
+/// Excel for Mac still ends lines with a carriage return alone. Every byte keeps its place.
+pub fn with_line_feeds(source: Arc<Source>) -> Arc<Source> {
+    let has_returns_only = !source.text.contains('\n') && source.text.contains('\r');
+    if has_returns_only { Source::new(&source.path, source.text.replace('\r', "\n")) } else { source }
+}
+
 /// The value of `--encoding`.
 pub fn encoding_named(name: &str) -> Result<&'static Encoding, &'static str> {
     // Python and Java spell some names with other punctuation than the web does.

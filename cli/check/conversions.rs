@@ -42,10 +42,12 @@ pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
 
 impl Conversion {
     fn check(&self, project: &Project, place: &ContentPath, follow_links: bool) -> Result<Vec<Diagnostic>> {
-        let args = self.to_args(&project.root)?;
+        let args = self.to_args(&project.root, follow_links)?;
         let named = args.paths.iter().chain(&args.layout).chain(&args.terrain).chain(&args.schema).chain(&args.out);
-        for path in named.filter(|_| !follow_links) {
-            if let Some(outside) = first_outside(path, &project.root)? {
+        for path in named {
+            if let Some(bounds) = &args.bounds
+                && let Some(outside) = first_outside(path, bounds)?
+            {
                 let message = format!("{} leads out of the project's folder", paths::with_slashes(&outside));
                 let help = "pass `--follow-links` to read it all the same".to_owned();
                 return Ok(vec![project.diagnostic(&Fault::error("outside-pack", place, message).help(help))]);
@@ -54,7 +56,7 @@ impl Conversion {
         args.check()
     }
 
-    fn to_args(&self, root: &Path) -> Result<convert::Args> {
+    fn to_args(&self, root: &Path, follow_links: bool) -> Result<convert::Args> {
         let rooted = |path: &PathBuf| root.join(path);
         let encoding = |name| files::encoding_named(name).map_err(|cause| anyhow!("`{name}` is {cause}"));
         Ok(convert::Args {
@@ -65,13 +67,14 @@ impl Conversion {
             schema: self.schema.as_ref().map(rooted),
             encoding: self.encoding.as_deref().map(encoding).transpose()?,
             print_layout: false,
+            bounds: (!follow_links).then(|| Path::new(".").join(root)),
         })
     }
 }
 
 /// `path`, or a link under it, if that leads out of `root`.
 fn first_outside(path: &Path, root: &Path) -> Result<Option<PathBuf>> {
-    let is_outside = |path: &Path| !paths::is_inside(path, &Path::new(".").join(root));
+    let is_outside = |path: &Path| !paths::is_inside(path, root);
     if is_outside(path) {
         return Ok(Some(path.to_owned()));
     }

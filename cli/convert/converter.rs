@@ -1,7 +1,7 @@
 //! Turns the files of one output into its JSON.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -11,7 +11,8 @@ use tiltyard_sim::fault::{ContentPath, Fault};
 
 use super::layout::{self, Document, Mistake};
 use super::maps::{self, Mapping};
-use super::plan::{Job, Output, Reading};
+use super::plan::{Job, Output, Reading, least_share};
+use super::room::{MAX_JSON_BYTES, Room};
 use super::{Args, Outcome, Render};
 use crate::diagnostics::{Diagnostic, Source};
 use crate::limits::MAX_FILE_BYTES;
@@ -25,16 +26,19 @@ pub struct Converter {
     encoding: Option<&'static Encoding>,
     schema: Option<Schema>,
     mapping: Option<Mapping>,
+    bounds: Option<PathBuf>,
     /// Whether the result is the layout that reads each file, in place of the file's content.
     print_layout: bool,
 }
 
 impl Converter {
     pub fn new(args: &Args) -> Result<Self> {
+        let load = |path: &Path| Schema::load_within(path, "", args.bounds.as_deref());
         Ok(Self {
             encoding: args.encoding,
-            schema: args.schema.as_deref().map(Schema::load).transpose()?,
+            schema: args.schema.as_deref().map(load).transpose()?,
             mapping: args.terrain.as_deref().map(Mapping::read).transpose()?,
+            bounds: args.bounds.clone(),
             print_layout: args.print_layout,
         })
     }
@@ -44,47 +48,45 @@ impl Converter {
         if let ([job], false) = (&output.jobs[..], output.keyed) {
             return self.with_json(job, |json| take(&|out| json(0, out).and_then(|()| out.write_all(b"\n"))));
         }
-        let member = |job: &Job| {
-            self.with_json(job, |json| {
-                let mut member = format!("  {}: ", serde_json::Value::from(job.key())).into_bytes();
-                json(1, &mut member)?;
-                Ok(Ok(member))
-            })
-        };
+        let room = Room::default();
+        let member = |job: &Job| self.with_json(job, |json| Ok(Ok(room.hold(|out| json(1, out)))));
         let (mut members, mut diagnostics) = (Vec::new(), Vec::new());
-        for member in output.jobs.par_iter().map(member).collect::<Result<Vec<_>>>()? {
+        let jobs = output.jobs.par_iter().with_min_len(least_share(&output.jobs));
+        for member in jobs.map(member).collect::<Result<Vec<_>>>()? {
             member.map_or_else(|faults| diagnostics.extend(faults), |member| members.push(member));
         }
         if !diagnostics.is_empty() {
             return Ok(Err(diagnostics));
         }
         take(&|out| {
-            for (index, member) in members.iter().enumerate() {
-                out.write_all(if index == 0 { b"{\n" } else { b",\n" })?;
-                out.write_all(member)?;
+            for (index, (job, member)) in output.jobs.iter().zip(&members).enumerate() {
+                write!(out, "{}\n  {}: ", if index == 0 { '{' } else { ',' }, serde_json::Value::from(job.key()))?;
+                match member {
+                    Some(json) => out.write_all(json)?,
+                    None => self.convert_again(job, out)?,
+                }
             }
             out.write_all(b"\n}\n")
         })
     }
 
+    /// Writes a member that there was no room to hold.
+    fn convert_again(&self, job: &Job, out: &mut dyn Write) -> io::Result<()> {
+        let written = self.with_json(job, |json| Ok(Ok(json(1, out)))).map_err(io::Error::other)?;
+        written.map_err(|_| io::Error::other(format!("{} changed while it was converted", job.path.display())))?
+    }
+
     fn with_json<T>(&self, job: &Job, take: impl FnOnce(Json) -> Outcome<T>) -> Outcome<T> {
-        let source = match self.read(&job.path)? {
-            Ok(source) => source,
+        let source = match files::read_as(&job.path, self.encoding, MAX_FILE_BYTES)? {
+            Ok(source) => files::with_line_feeds(source),
             Err(diagnostic) => return Ok(Err(vec![diagnostic])),
         };
         match job.reading {
-            Reading::Layout(layout) => self.with_text(&source, &layout.program, take),
             Reading::Guess if maps::is_map(&source) => self.with_map(&source, take),
+            _ if let Some(mistake) = layout::overlong_line(&source.text) => Ok(Err(placed(&source, vec![mistake]))),
+            Reading::Layout(layout) => self.with_text(&source, &layout.program, take),
             Reading::Guess => self.with_inferred(&source, take),
         }
-    }
-
-    fn read(&self, path: &Path) -> Result<Result<Arc<Source>, Diagnostic>> {
-        Ok(files::read_as(path, self.encoding, MAX_FILE_BYTES)?.map(|source| {
-            // Excel for Mac still ends lines with a carriage return alone.
-            let has_returns_only = !source.text.contains('\n') && source.text.contains('\r');
-            if has_returns_only { Source::new(path, source.text.replace('\r', "\n")) } else { source }
-        }))
     }
 
     fn with_inferred<T>(&self, source: &Arc<Source>, take: impl FnOnce(Json) -> Outcome<T>) -> Outcome<T> {
@@ -100,7 +102,7 @@ impl Converter {
         if let Ok(document) = program.read(&source.text, "", false) {
             layout::spell_out(&mut inferred, &document);
         }
-        self.deliver(source, &Document::from_json(&inferred.to_json()), take)
+        take(&|depth, out| Document::from_json(&inferred.to_json()).write(depth, out))
     }
 
     fn with_text<T>(
@@ -110,42 +112,42 @@ impl Converter {
         take: impl FnOnce(Json) -> Outcome<T>,
     ) -> Outcome<T> {
         let name = source.path.file_stem().unwrap_or_default().to_string_lossy();
-        if self.schema.is_none()
-            && let Some(parts) = program.read_in_parts(&source.text, &name)
-        {
-            return take(&|depth, out| parts.write(depth, out));
-        }
-        let document = match program.read(&source.text, &name, self.schema.is_some()) {
-            Ok(document) => document,
+        let deliver = |json: Json| self.deliver(json, take);
+        let delivered = match program.read_in_parts(&source.text, &name) {
+            Some(parts) => parts.map(|parts| deliver(&|depth, out| parts.write(depth, out))),
+            None => program.read(&source.text, &name, false).map(|all| deliver(&|depth, out| all.write(depth, out))),
+        };
+        let faults = match delivered {
+            Ok(Ok(outcome)) => return outcome,
+            Ok(Err(faults)) => faults,
             Err(mistakes) => return Ok(Err(placed(source, mistakes))),
         };
-        self.deliver(source, &document, take)
+        // Places take time and memory, so they wait for a fault that needs one.
+        let needs_places = faults.iter().any(|fault| fault.code != "too-large");
+        let document = needs_places.then(|| program.read(&source.text, &name, true).ok()).flatten();
+        Ok(Err(against_schema(source, document.as_ref(), faults)))
     }
 
-    /// Hands the document on, unless it breaks the schema.
-    fn deliver<T>(
-        &self,
-        source: &Arc<Source>,
-        document: &Document,
-        take: impl FnOnce(Json) -> Outcome<T>,
-    ) -> Outcome<T> {
-        if let Some(schema) = &self.schema {
-            let mut json = Vec::new();
-            document.write(0, &mut json)?;
-            let faults = schema.faults(String::from_utf8(json)?, &ContentPath::default());
-            if !faults.is_empty() {
-                return Ok(Err(against_schema(source, document, faults)));
-            }
-        }
-        take(&|depth, out| document.write(depth, out))
+    /// Hands the JSON on, unless it breaks the schema.
+    fn deliver<T>(&self, json: Json, take: impl FnOnce(Json) -> Outcome<T>) -> Result<Outcome<T>, Vec<Fault>> {
+        let Some(schema) = &self.schema else { return Ok(take(json)) };
+        let root = ContentPath::default();
+        let Some(bytes) = Room::default().hold(|out| json(0, out)) else {
+            let message = format!("the result passes the limit of {} MiB for a schema's check", MAX_JSON_BYTES >> 20);
+            return Err(vec![Fault::error("too-large", &root, message).help("split the file".to_owned())]);
+        };
+        let faults = schema.faults(String::from_utf8(bytes).expect("JSON is text"), &root);
+        if faults.is_empty() { Ok(take(json)) } else { Err(faults) }
     }
 
     fn with_map<T>(&self, source: &Arc<Source>, take: impl FnOnce(Json) -> Outcome<T>) -> Outcome<T> {
         anyhow::ensure!(!self.print_layout, "{} is a map, which needs no layout", source.name());
-        match maps::convert(source, self.mapping.as_ref()) {
-            Ok(document) => self.deliver(source, &document, take),
-            Err(diagnostics) => Ok(Err(diagnostics)),
-        }
+        let document = match maps::convert(source, self.mapping.as_ref(), self.bounds.as_deref()) {
+            Ok(document) => document,
+            Err(diagnostics) => return Ok(Err(diagnostics)),
+        };
+        let delivered = self.deliver(&|depth, out| document.write(depth, out), take);
+        delivered.unwrap_or_else(|faults| Ok(Err(against_schema(source, None, faults))))
     }
 }
 
@@ -157,13 +159,13 @@ fn placed(source: &Arc<Source>, mistakes: Vec<Mistake>) -> Vec<Diagnostic> {
     mistakes.into_iter().map(diagnostic).collect()
 }
 
-/// Faults in the result, each at the offset in the text that its value came from.
-fn against_schema(source: &Arc<Source>, document: &Document, faults: Vec<Fault>) -> Vec<Diagnostic> {
-    let places = document.locate(faults.iter().map(|fault| &fault.path.0[..]));
+/// Faults in the result, each at the offset in the text that its value came from, if a `document` has that.
+fn against_schema(source: &Arc<Source>, document: Option<&Document>, faults: Vec<Fault>) -> Vec<Diagnostic> {
+    let places = document.map(|document| document.locate(faults.iter().map(|fault| &fault.path.0[..])));
     let diagnostic = |(fault, at): (Fault, usize)| {
         let word = source.text[at..].find(|letter: char| letter.is_whitespace() || ",;|".contains(letter));
         let place = source.at(at..word.map_or(source.text.len(), |length| at + length));
         Diagnostic::error(fault.code, place, fault.message).help(fault.help)
     };
-    faults.into_iter().zip(places).map(diagnostic).collect()
+    faults.into_iter().zip(places.into_iter().flatten().chain(std::iter::repeat(0))).map(diagnostic).collect()
 }

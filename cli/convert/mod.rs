@@ -5,21 +5,22 @@ pub mod layout;
 mod layouts;
 mod maps;
 mod plan;
+mod room;
 mod store;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 
 use self::converter::Converter;
 use self::layouts::LayoutFile;
-use self::plan::{Output, Plan};
+use self::plan::{Output, Plan, least_share};
 pub use self::store::{Policy, Stored};
 use crate::diagnostics::{self, Diagnostic, Severity};
-use crate::{files, output};
+use crate::{files, output, paths};
 
 /// The outer error is a command that cannot run; the inner one is content that is at fault.
 type Outcome<T> = Result<Result<T, Vec<Diagnostic>>>;
@@ -52,6 +53,9 @@ pub struct Args {
     /// Write to this .json file, or one file for each input to this folder [default: standard output]
     #[arg(long, short, value_name = "PATH")]
     pub out: Option<PathBuf>,
+    /// The folder that results, and the files that a map or a schema names, must lie in.
+    #[arg(skip)]
+    pub bounds: Option<PathBuf>,
 }
 
 /// What became of each file.
@@ -89,7 +93,7 @@ impl Args {
         let mut diagnostics = self.unused_layouts(layouts, &plan, policy);
         let converter = Converter::new(self)?;
         let deliver = |output| converter.convert(output, |render| self.deliver(output, render, policy));
-        let outcomes: Vec<_> = plan.outputs.par_iter().map(deliver).collect();
+        let outcomes: Vec<_> = plan.outputs.par_iter().with_min_len(least_share(plan.jobs())).map(deliver).collect();
 
         let (mut stored, mut failure) = (Vec::new(), None);
         for (output, outcome) in plan.outputs.into_iter().zip(outcomes) {
@@ -117,6 +121,8 @@ impl Args {
             render(&mut out).and_then(|()| out.flush())?;
             return Ok(Ok(Stored::Written));
         };
+        let is_inside = self.bounds.as_ref().is_none_or(|bounds| paths::is_inside(path, bounds));
+        ensure!(is_inside, "{} leads out of the project's folder", paths::shown(path).display());
         store::store(path, render, policy, if output.keyed { &self.paths[0] } else { &output.jobs[0].path })
     }
 }

@@ -41,7 +41,7 @@ impl Schema {
     }
 
     /// Loads the part of a file at the pointer `fragment`, reading nothing outside `bounds`.
-    pub(super) fn load_within(path: &Path, fragment: &str, bounds: Option<&Path>) -> Result<Self> {
+    pub fn load_within(path: &Path, fragment: &str, bounds: Option<&Path>) -> Result<Self> {
         let (source, contents) = read(path, bounds)?;
         let path = paths::absolute(path)?;
         let id = id_of(&contents).filter(|id| !uri::is_relative(id));

@@ -1,8 +1,9 @@
-//! A large table is read in parts. `--schema` has it read in one piece, to compare with.
+//! A large table is read in parts. A layout that looks for its end has it read in one piece, to compare with.
 
 use crate::support::{Folder, Output};
 
 const ROWS: usize = 1500;
+const WHOLE: &str = r##"{"format": 1, "comments": "#", "read": {"table": ";", "before": "never"}}"##;
 
 /// Some 500 kB under the header `id;note;last`.
 fn table(row: impl Fn(usize, &str) -> String) -> String {
@@ -12,9 +13,9 @@ fn table(row: impl Fn(usize, &str) -> String) -> String {
 
 #[track_caller]
 fn in_parts_and_whole(text: &str, paths: &[&str]) -> Output {
-    let folder = Folder::with(&[("a.csv", text), ("b.csv", "x,y\nz,1\n"), ("any.json", "{}")]);
+    let folder = Folder::with(&[("a.csv", text), ("b.csv", "x;y\nz;1\n"), ("whole.json", WHOLE)]);
     let run = |options: &[&str]| folder.run(&[&["convert"], paths, options].concat());
-    let whole = run(&["--schema", "any.json"]);
+    let whole = run(&["--layout", "whole.json"]);
     for jobs in ["1", "3"] {
         assert!(run(&["--jobs", jobs]) == whole, "the parts differ from the whole with {jobs} jobs");
     }
@@ -44,11 +45,30 @@ fn faults_are_found_even_if_only_distant_rows_together_show_them() {
     let middle = table(|index, words| format!("{index};{words};2"));
     for (first, last, code) in [
         ("1;a;2", "1;a;2;3", "wrong-cell-count"),
+        ("1;a", "1;a;2;3", "wrong-cell-count"),
         ("1;a;", "1;a;b;", "wrong-cell-count"),
         ("1;a;1.200\n2;a;1.5", "1;a;0,5", "unclear-shape"),
     ] {
         let text = middle.replacen('\n', &format!("\n{first}\n"), 1) + &"9;a;2\n".repeat(1000) + last;
         let said = in_parts_and_whole(&text, &["a.csv"]).expect(1).stderr;
         assert!(said.contains(code), "{said}");
+    }
+}
+
+#[test]
+fn a_schemas_fault_is_placed_in_a_large_table() {
+    let text = table(|index, words| format!("{index};{words};2")) + "0;end;7\n";
+    let schema = r#"{"items": {"properties": {"last": {"maximum": 2}}}}"#;
+    let folder = Folder::with(&[("a.csv", &text), ("schema.json", schema)]);
+    let said = folder.run(&["convert", "a.csv", "--schema", "schema.json"]).expect(1).stderr;
+    assert!(said.contains("a.csv:1502:7"), "{said}");
+}
+
+#[test]
+fn a_line_or_a_row_may_be_too_long() {
+    for (row, limit) in [("a".repeat((16 << 20) + 1), "16 MiB"), (";".repeat(1_000_000), "1000000 cells")] {
+        let folder = Folder::with(&[("a.csv", &format!("x;y\n{row}\n")), ("whole.json", WHOLE)]);
+        let said = folder.run(&["convert", "a.csv", "--layout", "whole.json"]).expect(1).stderr;
+        assert!(said.contains("too-large") && said.contains("a.csv:2:1") && said.contains(limit), "{said}");
     }
 }

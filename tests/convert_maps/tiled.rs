@@ -117,6 +117,16 @@ fn a_layer_is_never_inflated_past_its_size() {
 }
 
 #[test]
+fn objects_are_counted_before_they_are_made() {
+    let polygon = format!(r#"<object><polygon points="{}"/></object>"#, "0,0 ".repeat(1000));
+    let with = |objects: &str| tmx(1, 1, "", &format!("<objectgroup>{objects}</objectgroup>"));
+    assert!(refusal(&[("m.tmx", &with(&polygon.repeat(700)))]).contains("8000000 keys and values"));
+    let (map, template) =
+        (with(&r#"<object template="t.tx"/>"#.repeat(700)), format!("<template>{polygon}</template>"));
+    assert!(refusal(&[("m.tmx", &map), ("t.tx", &template)]).contains("8000000 keys and values"));
+}
+
+#[test]
 fn damage_is_named_and_placed() {
     let fraction = r#"{"type": "tilelayer", "data": [1.5]}"#;
     let maps = [

@@ -26,6 +26,13 @@ fn processing_and_java() {
 }
 
 #[test]
+fn a_comment_ends_with_any_kind_of_line() {
+    for end in ["\n", "\r\n", "\r"] {
+        assert_eq!(asked("game.java", &format!("// text(\"no\"){end}text(\"Go\");"), &[]), ["Go"]);
+    }
+}
+
+#[test]
 fn c_sharp() {
     let code = r#"Lang.Get(@"C:\""x"""); Other.Get("no"); var s = $"{Lang.Get("In")} {{"; Lang.Get($"Hi {n}");
         Lang.Get(key: "Named"); Lang.Get("""Raw "q" \n""");"#;

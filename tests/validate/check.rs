@@ -45,6 +45,48 @@ fn conversions_stay_inside_the_project() {
 }
 
 #[test]
+fn what_a_map_or_a_schema_names_stays_inside_the_project() {
+    let map = |inner: &str| format!(r#"<map width="1" height="1" tilewidth="1" tileheight="1">{inner}</map>"#);
+    for (name, text) in [
+        ("m.tmx", map(r#"<tileset firstgid="1" source="../outside"/>"#)),
+        ("m.tmx", map(r#"<objectgroup><object template="../outside"/></objectgroup>"#)),
+        ("m.ldtk", r#"{"defs": {}, "levels": [{"externalRelPath": "../outside"}]}"#.to_owned()),
+        ("schema.json", r#"{"$ref": "../outside"}"#.to_owned()),
+    ] {
+        let from = if name == "schema.json" { "m.tmx" } else { name };
+        let manifest = format!(r#"{{"convert": [{{"from": "{from}", "out": "m.json", "schema": "schema.json"}}]}}"#);
+        let folder = Folder::with(&[
+            ("game/tiltyard.json", &manifest),
+            ("game/m.tmx", &map("")),
+            ("game/schema.json", "{}"),
+            ("outside", r#"{"const": "private"}"#),
+        ]);
+        folder.write(&format!("game/{name}"), text);
+        let said = |args: &[&str]| folder.run(args).transcript();
+        let fenced = said(&["check", "game"]);
+        assert!(!fenced.contains("private") && fenced.contains("folder"), "{fenced}");
+        if name != "schema.json" {
+            assert!(fenced.contains("outside-pack"), "{fenced}");
+        }
+        assert!(!said(&["check", "game", "--follow-links"]).contains("folder"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_result_is_not_compared_through_a_link_to_outside() {
+    let folder = Folder::with(&[
+        ("game/tiltyard.json", r#"{"convert": [{"from": "text", "out": "data"}]}"#),
+        ("game/text/sub/units.csv", "id,hp\nrat,3\nbat,2\n"),
+        ("game/data/other.json", "{}"),
+        ("outside/units.json", "private"),
+    ]);
+    std::os::unix::fs::symlink("../../outside", folder.path().join("game/data/sub")).unwrap();
+    assert!(folder.run(&["check", "game"]).expect(2).stderr.contains("leads out of the project's folder"));
+    assert!(folder.run(&["check", "game", "--follow-links"]).expect(1).stdout.contains("private"));
+}
+
+#[test]
 fn a_conversion_that_cannot_run_is_named() {
     let game = Folder::with(&[("tiltyard.json", r#"{"convert": [{"from": "gone.csv", "out": "units.json"}]}"#)]);
     let refusal = game.run(&["check"]).expect(2).stderr;

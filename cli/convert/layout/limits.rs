@@ -16,6 +16,12 @@ pub const MAX_INDEX: u32 = 999;
 pub const MAX_MISTAKES: usize = 100;
 /// Memory for the rows of a large table until they are written. The rest are read a second time.
 pub const MAX_KEPT_BYTES: usize = 512 << 20;
+/// Memory for what has been read, in any file but a plain table.
+pub const MAX_HELD_BYTES: usize = 1 << 30;
+/// The length of a line. Memory is counted between lines.
+pub const MAX_LINE_BYTES: usize = 16 << 20;
+/// Cells in a table's row.
+pub const MAX_COLUMNS: usize = 1_000_000;
 /// Lines that are looked at to work out a file's shape.
 pub const SAMPLE_LINES: usize = 2000;
 

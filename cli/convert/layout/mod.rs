@@ -18,6 +18,7 @@ use std::ops::Range;
 pub use compile::compile;
 pub use infer::{infer, spell_out};
 pub use limits::MAX_LAYOUT_BYTES;
+use limits::MAX_LINE_BYTES;
 pub use model::{Layout, Strings};
 pub use output::{Assembler, Document};
 pub use program::Program;
@@ -41,6 +42,19 @@ impl Mistake {
     fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
+}
+
+/// The first line that is too long to read.
+pub fn overlong_line(text: &str) -> Option<Mistake> {
+    let mut start = 0;
+    while let Some(window) = text.as_bytes().get(start..=start + MAX_LINE_BYTES) {
+        let Some(end) = memchr::memrchr(b'\n', window) else {
+            let message = format!("this line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+            return Some(Mistake::new("too-large", start..start, message));
+        };
+        start += end + 1;
+    }
+    None
 }
 
 /// Where `part` lies in `whole`, if it is a slice of it.

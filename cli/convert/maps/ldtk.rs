@@ -2,6 +2,7 @@
 //!
 //! What Tiled also has takes Tiled's name, and everything else keeps its own.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -11,14 +12,17 @@ use tiltyard_sim::load::json::{Kind, Node};
 use super::model::{
     Content, Fields, FieldsExt, Gid, Grid, Layer, Map, Object, Overlay, Project, Tiles, Tileset, fields,
 };
-use super::reading::{self, CellBudget, Read, expect_cells, fault, start_of};
+use super::reading::{self, Budget, Read, expect_cells, fault, start_of};
 use crate::diagnostics::{Location, Source};
 
-pub fn read(source: &Arc<Source>) -> Read<Project> {
+const CELL_KEYS: [&str; 3] = ["intGridCsv", "gridTiles", "autoLayerTiles"];
+
+pub fn read(source: &Arc<Source>, bounds: Option<&Path>) -> Read<Project> {
     let tree = reading::parse_json(source)?;
     let root = Part { source, node: tree.root() };
     let definitions = root.get("defs")?;
-    let mut reader = Reader { grid_size: root.whole("defaultGridSize").unwrap_or(16), ..Reader::default() };
+    let mut reader = Reader { bounds, grid_size: root.whole("defaultGridSize").unwrap_or(16), ..Reader::default() };
+    reader.count(root)?;
     let tilesets = definitions.list("tilesets").map(|tileset| reader.tileset(tileset)).collect::<Read<_>>()?;
     for layer in definitions.list("layers") {
         let name = |value: Part| Some((value.whole("value").ok()?, value.node.get("identifier")?.as_str()?.into()));
@@ -101,16 +105,21 @@ impl<'a> Part<'a> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    bounds: Option<&'a Path>,
     grid_size: u32,
-    budget: CellBudget,
+    budget: Budget,
     tiles_numbered: u32,
     /// By the uids of the tilesets, and of the layers' definitions.
     first_gids: FxHashMap<i64, u32>,
     value_names: FxHashMap<i64, Vec<(u32, String)>>,
 }
 
-impl Reader {
+impl Reader<'_> {
+    fn count(&mut self, file: Part<'_>) -> Read<()> {
+        self.budget.spend_values(file.source, reading::count_values(file.node, &CELL_KEYS))
+    }
+
     fn tileset(&mut self, tileset: Part<'_>) -> Read<Tileset> {
         let (columns, rows): (u32, u32) = (tileset.whole("__cWid")?, tileset.whole("__cHei")?);
         let (first_gid, count) = (self.tiles_numbered + 1, columns.saturating_mul(rows));
@@ -135,8 +144,11 @@ impl Reader {
         else {
             return self.whole_level(level);
         };
-        let source = reading::companion(&level.source.at(file.span()), file.as_str().unwrap_or_default())?;
-        self.whole_level(Part { source: &source, node: reading::parse_json(&source)?.root() })
+        let source = reading::companion(&level.source.at(file.span()), file.as_str().unwrap_or_default(), self.bounds)?;
+        let tree = reading::parse_json(&source)?;
+        let level = Part { source: &source, node: tree.root() };
+        self.count(level)?;
+        self.whole_level(level)
     }
 
     fn whole_level(&mut self, level: Part<'_>) -> Read<Map> {
@@ -162,8 +174,8 @@ impl Reader {
             "offsetx": value("__pxTotalOffsetX"), "offsety": value("__pxTotalOffsetY"), "gridsize": value("__gridSize"),
         });
         let renamed = ["__identifier", "visible", "__opacity", "__pxTotalOffsetX", "__pxTotalOffsetY", "__gridSize"];
-        let content = ["__cWid", "__cHei", "intGridCsv", "gridTiles", "autoLayerTiles", "entityInstances"];
-        let fields = layer.fields(leading, &[renamed, content].concat());
+        let fields =
+            layer.fields(leading, &[&renamed[..], &CELL_KEYS, &["__cWid", "__cHei", "entityInstances"]].concat());
         let content = match fields.text("__type") {
             "Entities" => Content::Objects(layer.list("entityInstances").map(entity).collect::<Read<_>>()?),
             kind => Content::Tiles(self.tiles(layer, kind == "IntGrid")?),

@@ -14,6 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::content::Mapping;
+use self::limits::MAX_MAP_BYTES;
 use self::reading::Read;
 use super::layout::Document;
 use crate::diagnostics::Source;
@@ -37,9 +38,14 @@ pub fn is_companion(path: &Path) -> bool {
     has_extension(path, &["tsx", "tsj", "tx", "tj", "ldtkl"])
 }
 
-/// The map as pack content if there is a mapping, and else in the plain form.
-pub fn convert(source: &Arc<Source>, mapping: Option<&Mapping>) -> Read<Document<'static>> {
-    let project = if is_ldtk(source) { ldtk::read(source) } else { tiled::read(source) }?;
+/// The map as pack content if there is a mapping, and else in the plain form. It may name no file outside
+/// `bounds`.
+pub fn convert(source: &Arc<Source>, mapping: Option<&Mapping>, bounds: Option<&Path>) -> Read<Document<'static>> {
+    if source.text.len() as u64 > MAX_MAP_BYTES {
+        let message = format!("the map is larger than the limit of {} MiB", MAX_MAP_BYTES >> 20);
+        return Err(reading::too_large(&source.at(0..0), message));
+    }
+    let project = if is_ldtk(source) { ldtk::read(source, bounds) } else { tiled::read(source, bounds) }?;
     match mapping {
         Some(mapping) => content::write(&project, mapping),
         None => Ok(plain::write(&project)),

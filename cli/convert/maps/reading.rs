@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tiltyard_sim::load::json::{Kind, Node, Tree};
 
-use super::limits::{MAX_CELLS, MAX_COMPANION_BYTES};
+use super::limits::{MAX_CELLS, MAX_MAP_BYTES, MAX_VALUES};
 use crate::diagnostics::{Diagnostic, Location, Source};
 use crate::json::{self, Dialect};
 use crate::{files, paths};
@@ -39,33 +39,68 @@ pub fn cells(source: &Arc<Source>, list: Node<'_>) -> Read<Vec<u32>> {
 }
 
 /// Reads a file that the one at `named_at` names by a path from its own folder.
-pub fn companion(named_at: &Location, name: &str) -> Read<Arc<Source>> {
+pub fn companion(named_at: &Location, name: &str, bounds: Option<&Path>) -> Read<Arc<Source>> {
     let name = name.replace('\\', "/");
     let path = paths::tidy(&named_at.source.path.parent().unwrap_or(Path::new("")).join(&name));
     // On Windows, even asking after such a path would call another machine.
     if name.starts_with("//") {
         return Err(fault(named_at, format!("`{name}` is on the network; keep it beside the map")));
     }
+    if bounds.is_some_and(|bounds| !paths::is_inside(&path, bounds)) {
+        let message = format!("`{name}` leads out of the project's folder");
+        let help = "pass `--follow-links` to read it all the same".to_owned();
+        return Err(vec![Diagnostic::error("outside-pack", named_at.clone(), message).help(help)]);
+    }
     if !path.is_file() {
         return Err(fault(named_at, format!("this names `{name}`, and there is no file {}", path.display())));
     }
-    let read = files::read_within(&path, MAX_COMPANION_BYTES).map_err(|error| fault(named_at, format!("{error:#}")))?;
+    let read = files::read_within(&path, MAX_MAP_BYTES).map_err(|error| fault(named_at, format!("{error:#}")))?;
     read.map_err(|unreadable| vec![unreadable])
 }
 
-/// Counts the cells of a file's layers against [`MAX_CELLS`].
-#[derive(Default)]
-pub struct CellBudget(usize);
+pub fn too_large(at: &Location, message: String) -> Vec<Diagnostic> {
+    vec![Diagnostic::error("too-large", at.clone(), message)]
+}
 
-impl CellBudget {
+/// What an object or an element counts as against [`MAX_VALUES`], before its members.
+pub const OBJECT_VALUES: usize = 8;
+
+/// What JSON counts as against [`MAX_VALUES`]. The lists with these keys become cells.
+pub fn count_values(node: Node<'_>, cell_keys: &[&str]) -> usize {
+    let count = |node| count_values(node, cell_keys);
+    let member = |(key, value)| if cell_keys.contains(&key) { 2 } else { 1 + count(value) };
+    match node.kind() {
+        Kind::Object => OBJECT_VALUES + node.members().map(member).sum::<usize>(),
+        Kind::List => 1 + node.items().map(count).sum::<usize>(),
+        _ => 1,
+    }
+}
+
+/// Counts what a map and the files that it names hold, before room is made for it.
+#[derive(Default)]
+pub struct Budget {
+    cells: usize,
+    values: usize,
+}
+
+impl Budget {
     /// How many cells a grid of this size has, if there is room for them.
     pub fn spend(&mut self, at: &Location, width: usize, height: usize) -> Read<usize> {
-        self.0 = self.0.saturating_add(width.saturating_mul(height));
-        if self.0 > MAX_CELLS {
+        self.cells = self.cells.saturating_add(width.saturating_mul(height));
+        if self.cells > MAX_CELLS {
             let message = format!("with these {width} x {height} cells, the file passes the limit of {MAX_CELLS}");
-            return Err(vec![Diagnostic::error("too-large", at.clone(), message)]);
+            return Err(too_large(at, message));
         }
         Ok(width * height)
+    }
+
+    pub fn spend_values(&mut self, source: &Arc<Source>, values: usize) -> Read<()> {
+        self.values += values;
+        if self.values > MAX_VALUES {
+            let message = format!("the map's objects and properties pass the limit of {MAX_VALUES} keys and values");
+            return Err(too_large(&source.at(0..0), message));
+        }
+        Ok(())
     }
 }
 

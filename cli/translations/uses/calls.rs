@@ -61,6 +61,7 @@ fn in_file(path: &Path, names: &[Vec<&str>]) -> Result<Vec<Call>> {
     if !names.iter().filter_map(|name| name.last()).any(|last| source.text.contains(last)) {
         return Ok(Vec::new());
     }
+    let source = files::with_line_feeds(source);
     let tokens = lexer::tokens(&source.text, tongue);
     let is_sketch = paths::has_extension(path, &["pde"]) || source.text.contains("processing.core");
     let reader = Reader { source: &source, tokens: &tokens, tongue, is_sketch };

@@ -7,8 +7,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::regroup::{Clash, Entry, Tree};
 use super::{Again, Document, FILE_KEY, Group, Key, Slot, Step, Tape};
+use crate::convert::layout::limits::MAX_HELD_BYTES;
 use crate::convert::layout::scalar::Kind;
 use crate::convert::layout::{Program, span_in};
+
+/// The memory that a key, an entry or a node of the [`Tree`] may take, with its share of spare capacity.
+const MEMBER_BYTES: usize = 96;
 
 /// What is known of all the values that share an `auto` type.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -86,6 +90,12 @@ impl<'a> Builder<'a> {
         {
             self.columns[index] = column;
         }
+    }
+
+    /// Whether what has been read, and so many `more` bytes, are within [`MAX_HELD_BYTES`].
+    #[inline]
+    pub fn has_room(&self, more: usize) -> bool {
+        self.tape.end() + (self.keys.len() + self.entries.len()) * MEMBER_BYTES + more <= MAX_HELD_BYTES
     }
 
     /// The key for a name found in the text.
@@ -183,6 +193,10 @@ impl<'a> Builder<'a> {
     }
 
     fn regroup(&mut self, frame: Frame) -> Vec<Clash> {
+        let copy = self.tape.end() - frame.start + (self.entries.len() - frame.entries) * MEMBER_BYTES;
+        if !self.has_room(copy) {
+            return vec![Clash::NoMemory];
+        }
         let clashes = self.tree.regroup(&mut self.tape, frame.start, &self.entries[frame.entries..]);
         while let Some(key) = self.tree.gathered.pop() {
             let index = self.column_of(key);

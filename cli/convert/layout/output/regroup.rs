@@ -30,6 +30,8 @@ pub enum Clash {
         list: Key,
         at: usize,
     },
+    /// The object is too large to rearrange.
+    NoMemory,
 }
 
 #[derive(Clone)]
@@ -88,6 +90,7 @@ impl<'a> Tree<'a> {
             clashes.extend(self.insert(tape, entry, cursor.at..end).err());
         }
         let mut out = Tape { source: "", bytes: std::mem::take(&mut self.spare) };
+        out.bytes.reserve(tape.end() - start);
         self.write_members(ROOT, tape, &mut out);
         tape.bytes.truncate(start);
         tape.bytes.append(&mut out.bytes);

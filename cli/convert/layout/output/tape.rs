@@ -87,6 +87,14 @@ impl<'t> Tape<'t> {
         self.bytes.len()
     }
 
+    /// Grows a large tape ahead of need and by a little, since doubling could ask for more than there is.
+    #[inline]
+    pub fn make_room(&mut self) {
+        if self.bytes.capacity() - self.end() < self.end() / 16 {
+            self.bytes.reserve_exact(self.end() / 6);
+        }
+    }
+
     #[inline(always)]
     fn head(&mut self, tag: u8, number: usize) {
         self.bytes.push(tag << 4 | number.min(LONG) as u8);

@@ -182,6 +182,7 @@ impl<'a> Reader<'a> {
         let mut seen = self.begin_keys(keys);
         let start = &self.lines.source[self.lines.position..][..0];
         while let Some(line) = self.lines.peek() {
+            self.make_room()?;
             let Some(name) = heading.name(line.text) else {
                 let _: Fit = self.missed(line.text.trim_ascii(), Expected::Heading(heading));
                 break;

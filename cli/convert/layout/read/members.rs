@@ -35,6 +35,7 @@ impl<'a> Reader<'a> {
                 let mistake = Mistake::new("repeated-key", self.lines.rest_of_line(at), message).help(help.to_owned());
                 Mistake { first: Some(self.lines.rest_of_line(first)), ..mistake }
             }
+            Clash::NoMemory => return self.exceed_memory(),
             Clash::Orphan { list, at } => {
                 let message =
                     format!("this belongs to one of the {}, but none has begun", excerpt(self.out.name(list)));

@@ -18,7 +18,7 @@ mod values;
 use self::lines::Lines;
 use self::miss::{Expected, Miss};
 use super::cells::Cell;
-use super::limits::{self, MAX_DEPTH, MAX_MISTAKES};
+use super::limits::{self, MAX_DEPTH, MAX_HELD_BYTES, MAX_MISTAKES};
 use super::output::{self, Builder, Document, Key, Tape};
 use super::program::{Node, NodeId, Program};
 use super::scalar::Scalar;
@@ -88,16 +88,8 @@ impl Program {
         with_places: bool,
     ) -> Result<Document<'a>, Vec<Mistake>> {
         let mut reader = Reader { with_places, ..Reader::new(self, text, file_name, text.len()) };
-        let whole = reader.read(self.root, Input::Lines, Mode::Value).and_then(|()| match reader.lines.peek() {
-            Some(line) => reader.missed(line.text.trim_ascii(), Expected::EndOfFile),
-            None => Ok(()),
-        });
-        if whole.is_err() {
-            reader.report_miss();
-        }
-        let mut mistakes = reader.halted.unwrap_or(reader.mistakes);
-        mistakes.sort_by_key(|mistake| mistake.span.start);
-        if mistakes.is_empty() { Ok(reader.out.finish()) } else { Err(mistakes) }
+        let whole = reader.read(self.root, Input::Lines, Mode::Value);
+        reader.finish(whole)
     }
 }
 
@@ -105,12 +97,13 @@ impl<'a> Reader<'a> {
     /// A reader with the room and the steps for so many `bytes` of the text.
     fn new(program: &'a Program, text: &'a str, file_name: &'a str, bytes: usize) -> Self {
         let lines = Lines::new(program, text);
+        // Untouched pages cost little, where growing would copy.
+        let tape = Tape { source: text, bytes: Vec::with_capacity((bytes + bytes / 8).min(MAX_HELD_BYTES / 8)) };
         Self {
             program,
             boundary: lines.position,
             lines,
-            // Untouched pages cost nothing, where growing would copy.
-            out: Builder::new(program, Tape { source: text, bytes: Vec::with_capacity(bytes + bytes / 8) }, file_name),
+            out: Builder::new(program, tape, file_name),
             miss: Miss::default(),
             mistakes: Vec::new(),
             halted: None,
@@ -123,6 +116,20 @@ impl<'a> Reader<'a> {
             depth: 0,
             steps: limits::steps(bytes, program.nodes.len()),
         }
+    }
+
+    /// The result, once the `whole` of the layout has been tried.
+    fn finish(mut self, whole: Fit) -> Result<Document<'a>, Vec<Mistake>> {
+        let whole = whole.and_then(|()| match self.lines.peek() {
+            Some(line) => self.missed(line.text.trim_ascii(), Expected::EndOfFile),
+            None => Ok(()),
+        });
+        if whole.is_err() {
+            self.report_miss();
+        }
+        let mut mistakes = self.halted.unwrap_or(self.mistakes);
+        mistakes.sort_by_key(|mistake| mistake.span.start);
+        if mistakes.is_empty() { Ok(self.out.finish()) } else { Err(mistakes) }
     }
 
     #[inline]
@@ -156,6 +163,17 @@ impl<'a> Reader<'a> {
     #[inline]
     fn spend(&mut self, bytes: usize) {
         self.steps = self.steps.saturating_sub(bytes / 4);
+    }
+
+    /// Makes room for another line's values, within the limit on memory.
+    #[inline]
+    fn make_room(&mut self) -> Fit {
+        if !self.out.has_room(0) {
+            self.exceed_memory();
+            return Err(Missed);
+        }
+        self.out.tape.make_room();
+        Ok(())
     }
 
     fn read_node(&mut self, id: NodeId, input: Input<'_>, mode: Mode) -> Fit {
@@ -286,6 +304,18 @@ impl<'a> Reader<'a> {
         self.halted.get_or_insert(std::mem::take(&mut self.mistakes));
     }
 
+    fn stop(&mut self, last: Mistake) {
+        self.mistakes.push(last);
+        self.halt();
+    }
+
+    #[cold]
+    fn exceed_memory(&mut self) {
+        let at = self.place_of(Input::Lines);
+        let message = format!("the values up to here need more than the limit of {} GiB", MAX_HELD_BYTES >> 30);
+        self.stop(Mistake::new("too-large", at..at, message).help("split the file".to_owned()));
+    }
+
     #[cold]
     fn exceed_limit(&mut self) -> Fit {
         if self.halted.is_none() {
@@ -297,8 +327,7 @@ impl<'a> Reader<'a> {
                 let help = "a piece in `define` must read something before it uses itself";
                 ("too-deep", format!("more than {MAX_DEPTH} pieces of the layout are nested here"), help)
             };
-            self.mistakes.push(Mistake::new(code, self.lines.rest_of_line(at), message).help(help.to_owned()));
-            self.halt();
+            self.stop(Mistake::new(code, self.lines.rest_of_line(at), message).help(help.to_owned()));
         }
         Err(Missed)
     }

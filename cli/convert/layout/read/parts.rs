@@ -1,7 +1,7 @@
 //! A large file that is one table, read and written in parts on every core.
 //!
-//! Each part is read as the header and the rows in one stretch of the text. Whatever goes wrong, the parts are dropped,
-//! and reading the whole text in order says what it is.
+//! Each part is read as the header and the rows in one stretch of the text. From the first part that goes wrong,
+//! the text is read in order, which says what its mistakes are.
 
 use std::io::{self, Write};
 use std::iter::successors;
@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::doubts::Doubts;
 use super::{Mode, Reader};
+use crate::convert::layout::Mistake;
 use crate::convert::layout::limits::MAX_KEPT_BYTES;
 use crate::convert::layout::output::{Document, Tape};
 use crate::convert::layout::program::{Collect, Node, Program, Table};
@@ -50,8 +51,8 @@ fn batch() -> usize {
 }
 
 impl Program {
-    /// `None` unless the text is large, sound, and a table whose rows do not depend on one another.
-    pub fn read_in_parts<'a>(&'a self, text: &'a str, file_name: &'a str) -> Option<Parts<'a>> {
+    /// `None` unless the text is large, and a table whose rows do not depend on one another.
+    pub fn read_in_parts<'a>(&'a self, text: &'a str, file_name: &'a str) -> Option<Result<Parts<'a>, Vec<Mistake>>> {
         let Node::Table(table) = &self.nodes[self.root] else { return None };
         let is_plain = matches!(table.collect, Collect::List) && table.extent.is_endless() && self.variables.is_empty();
         (is_plain && text.len() > 2 * PART_BYTES).then(|| TableText { program: self, table, text, file_name }.read())?
@@ -59,7 +60,7 @@ impl Program {
 }
 
 impl<'a> TableText<'a> {
-    fn read(self) -> Option<Parts<'a>> {
+    fn read(self) -> Option<Result<Parts<'a>, Vec<Mistake>>> {
         let Part { document: mut header, mut doubts, mut gap } = self.part(0..0)?;
         if gap.end > LONGEST_HEADER || header.longest_key() > LONGEST_KEY {
             return None;
@@ -75,13 +76,21 @@ impl<'a> TableText<'a> {
                     window.start = gap.start;
                     part = self.part(window.clone());
                 }
-                let part = part?;
+                let Some(part) = part else { return self.mistakes_from(window.start, doubts).map(Err) };
                 let tape = header.absorb(part.document)?;
                 (doubts, gap, held) = (doubts.then(part.doubts), part.gap, held + tape.end());
                 parts.push((window, (held <= MAX_KEPT_BYTES).then_some(tape)));
             }
         }
-        doubts.mistakes(self.table, self.text).next().is_none().then_some(Parts { text: self, header, parts })
+        Some(self.mistakes_from(self.text.len(), doubts).map_or(Ok(Parts { text: self, header, parts }), Err))
+    }
+
+    /// The table's mistakes, given that the rows before `start` have only these `doubts`.
+    fn mistakes_from(self, start: usize, doubts: Doubts<'a>) -> Option<Vec<Mistake>> {
+        let mut reader = Reader::new(self.program, self.text, self.file_name, self.text.len() - start + PART_BYTES);
+        let all = reader.rows(self.table, Mode::Value, start..usize::MAX).map(|later| doubts.then(later));
+        let whole = all.map(|all| all.mistakes(self.table, self.text).for_each(|mistake| reader.report(mistake)));
+        reader.finish(whole).err()
     }
 
     /// The whole lines that make a part from `start`, unless the text ends there.

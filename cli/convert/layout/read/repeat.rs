@@ -46,6 +46,7 @@ impl<'a> Reader<'a> {
     /// Gives back `line`, the one that comes next, unless the run ends there.
     #[inline]
     pub(super) fn within(&mut self, run: &mut Run<'a>, line: Option<Line<'a>>) -> Option<Line<'a>> {
+        self.make_room().ok()?;
         let (line, extent) = (line?, run.extent);
         let after_blank = || line.start > self.lines.position && self.lines.peek_blank().is_some();
         if extent.at_blank

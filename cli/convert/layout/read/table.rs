@@ -8,9 +8,10 @@ use super::doubts::Doubts;
 use super::keyed::Target;
 use super::lines::Line;
 use super::miss::Expected;
-use super::{Fit, Input, Mode, Reader};
+use super::{Fit, Input, Missed, Mode, Reader};
 use crate::convert::layout::cells::{Cell, Cells, Separator};
-use crate::convert::layout::program::{Member, Table};
+use crate::convert::layout::limits::MAX_COLUMNS;
+use crate::convert::layout::program::{Collect, Member, Table};
 use crate::convert::layout::{Mistake, excerpt};
 
 /// What each cell of a row is for.
@@ -60,6 +61,10 @@ impl<'a> Reader<'a> {
             let start = self.out.tape.end();
             self.table_row(&plan, &cells, line)?;
             self.collect_item(&collection, start, line);
+            // After a mistake, rows are only read for more of them.
+            if !self.mistakes.is_empty() && matches!(table.collect, Collect::List) {
+                self.out.tape.bytes.truncate(start);
+            }
         }
         self.end_run(&run)?;
         self.end_collection(collection);
@@ -99,7 +104,12 @@ impl<'a> Reader<'a> {
     fn cut(&mut self, line: Line<'a>, separator: &Separator, quotes: bool, cells: &mut Vec<Cell<'a>>) -> Fit {
         let mut row = Cells::spilling(&self.lines.source[line.start..], line.text.len(), separator, quotes);
         cells.clear();
-        cells.extend(&mut row);
+        cells.extend(row.by_ref().take(MAX_COLUMNS + 1));
+        if cells.len() > MAX_COLUMNS {
+            let message = format!("this row has more than the limit of {MAX_COLUMNS} cells");
+            self.stop(Mistake::new("too-large", line.start..line.start, message));
+            return Err(Missed);
+        }
         self.spend(row.end);
         self.lines.position = line.next;
         if row.end > line.text.len() {

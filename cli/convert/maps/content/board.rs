@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::convert::maps::model::{FieldsExt, Map};
-use crate::convert::maps::reading::{CellBudget, Read, fault};
+use crate::convert::maps::reading::{Budget, Read, fault};
 
 pub type Tile = [i64; 2];
 pub type Point = [f64; 2];
@@ -49,7 +49,7 @@ impl Board {
         if size.iter().any(|&length| length < 1) || cell.iter().any(|&length| length < 1.0) {
             return Err(fault(&map.at, "this map has no cells"));
         }
-        CellBudget::default().spend(&map.at, size[0] as usize, size[1] as usize)?;
+        Budget::default().spend(&map.at, size[0] as usize, size[1] as usize)?;
         Ok(Self { origin: low, size, cell, is_isometric: orientation == "isometric", hexes })
     }
 

@@ -9,11 +9,11 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::element::{Data, Element};
 use crate::convert::maps::model::Grid;
-use crate::convert::maps::reading::{CellBudget, Read, expect_cells, fault};
+use crate::convert::maps::reading::{Budget, Read, expect_cells, fault};
 use crate::diagnostics::Location;
 
 /// The cells of a layer or of a chunk, placed at the origin.
-pub fn grid(element: &mut Element, compression: &str, budget: &mut CellBudget) -> Read<Grid> {
+pub fn grid(element: &mut Element, compression: &str, budget: &mut Budget) -> Read<Grid> {
     let (width, height) = (element.whole("width")?, element.whole("height")?);
     let count = budget.spend(&element.at, width, height)?;
     let (at, data) = element.data.take().ok_or_else(|| fault(&element.at, "this has no `data`"))?;

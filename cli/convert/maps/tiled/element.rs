@@ -67,6 +67,14 @@ impl<'a> File<'a> {
         })
     }
 
+    /// What it counts as against the limit on keys and values.
+    pub fn count_values(&self) -> usize {
+        match self {
+            Self::Xml(_, document) => document.descendants().map(xml::count_values).sum(),
+            Self::Json(_, tree) => reading::count_values(tree.root(), &["data"]),
+        }
+    }
+
     pub fn root(&self) -> Read<Element<'_>> {
         match self {
             Self::Xml(source, document) => xml::element(source, document.root_element()),

@@ -16,12 +16,14 @@ use serde_json::{Value, json};
 use self::element::{Attributes, Element, File, Unread};
 use super::model::{Content, Fields, FieldsExt, Gid, Grid, Layer, Map, Object, Project, Tiles, Tileset};
 use super::plain;
-use super::reading::{self, CellBudget, Read, fault};
+use super::reading::{self, Budget, Read, fault};
 use crate::diagnostics::{Location, Source};
 use crate::paths;
 
-pub fn read(source: &Arc<Source>) -> Read<Project> {
+pub fn read(source: &Arc<Source>, bounds: Option<&Path>) -> Read<Project> {
+    let mut budget = Budget::default();
     let file = File::parse(source)?;
+    budget.spend_values(source, file.count_values())?;
     let mut map = file.root()?;
     if let Some(kind) = map.take_text("type").filter(|kind| kind != "map") {
         return Err(fault(&map.at, format!("this is a `{kind}`, not a Tiled map")));
@@ -29,7 +31,8 @@ pub fn read(source: &Arc<Source>) -> Read<Project> {
     for key in ["width", "height", "tilewidth", "tileheight"] {
         map.whole::<u32>(key)?;
     }
-    let mut reader = Reader { is_infinite: map.fields.get("infinite") == Some(&true.into()), ..Reader::default() };
+    let mut reader =
+        Reader { bounds, budget, is_infinite: map.fields.get("infinite") == Some(&true.into()), ..Reader::default() };
     for tileset in map.children("tilesets") {
         let tileset = tileset?;
         let first_gid = tileset.whole("firstgid")?;
@@ -49,22 +52,24 @@ pub fn read(source: &Arc<Source>) -> Read<Project> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    bounds: Option<&'a Path>,
     is_infinite: bool,
-    budget: CellBudget,
+    budget: Budget,
     /// Each with its file, if it has its own.
     tilesets: Vec<(Tileset, Option<PathBuf>)>,
-    /// The fields that each gives an object, by its name in the map.
-    templates: FxHashMap<String, Attributes<'static>>,
+    /// The fields that each gives an object, and how many values that is, by its name in the map.
+    templates: FxHashMap<String, (Attributes<'static>, usize)>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn add_tileset(&mut self, named: Element, first_gid: u32) -> Read<()> {
         let name = named.text("source").unwrap_or_default().replace('\\', "/");
         // Names that start with a colon are built into Tiled.
         let is_external = !name.is_empty() && !name.starts_with(':');
-        let source = is_external.then(|| reading::companion(&named.at, &name)).transpose()?;
+        let source = is_external.then(|| reading::companion(&named.at, &name, self.bounds)).transpose()?;
         let file = source.as_ref().map(File::parse).transpose()?;
+        self.budget.spend_values(&named.at.source, file.as_ref().map_or(0, File::count_values))?;
         let mut tileset = file.as_ref().map_or(Ok(named), File::root)?;
         if let Some(kind) = tileset.take_text("type").filter(|kind| kind != "tileset") {
             return Err(fault(&tileset.at, format!("this is a `{kind}`, not a tileset")));
@@ -106,7 +111,7 @@ impl Reader {
             Some("tilelayer") => Content::Tiles(self.tiles(&mut layer)?),
             Some("objectgroup") => {
                 layer.fields.entry("draworder".into()).or_insert("topdown".into());
-                Content::Objects(self.objects(layer.unread_children("objects").collect())?)
+                Content::Objects(self.objects(&layer.at.source, layer.unread_children("objects").collect())?)
             }
             Some("group") => Content::Group(self.layers(&layer)?),
             Some("imagelayer") => Content::Image,
@@ -139,17 +144,19 @@ impl Reader {
         Ok(Tiles { grids, is_chunked, ..Tiles::default() })
     }
 
-    fn objects(&mut self, objects: Vec<Unread>) -> Read<Vec<Object>> {
+    fn objects(&mut self, source: &Arc<Source>, objects: Vec<Unread>) -> Read<Vec<Object>> {
         // Templates may add tilesets, so they are read first, and in order.
         for object in &objects {
-            if let Some(name) = object.text("template").filter(|&name| !self.templates.contains_key(name)) {
+            let Some(name) = object.text("template") else { continue };
+            if !self.templates.contains_key(name) {
                 self.add_template(&object.read()?.at, name)?;
             }
+            self.budget.spend_values(source, self.templates[name].1)?;
         }
         let read = |unread: Unread| {
             let element = unread.read()?;
             let template = element.text("template").and_then(|name| self.templates.get(name));
-            object::read(element, template)
+            object::read(element, template.map(|(fields, _)| fields))
         };
         // Collected straight into a `Result`, the fault would be whichever a thread met first.
         objects.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
@@ -157,9 +164,11 @@ impl Reader {
 
     fn add_template(&mut self, named_at: &Location, name: &str) -> Read<()> {
         // A template may name a tileset, whose tiles may name the template.
-        self.templates.insert(name.into(), Attributes::default());
-        let source = reading::companion(named_at, name)?;
+        self.templates.insert(name.into(), Default::default());
+        let source = reading::companion(named_at, name, self.bounds)?;
         let file = File::parse(&source)?;
+        let values = file.count_values();
+        self.budget.spend_values(&source, values)?;
         let template = file.root()?;
         let object = template.children("object").last();
         let mut object = object.ok_or_else(|| fault(&template.at, "this template has no object"))??;
@@ -172,7 +181,7 @@ impl Reader {
         }
         object.rename_type();
         let fields = object.fields.into_iter().map(|(key, value)| (key.into_owned().into(), value));
-        self.templates.insert(name.into(), fields.collect());
+        self.templates.insert(name.into(), (fields.collect(), values));
         Ok(())
     }
 

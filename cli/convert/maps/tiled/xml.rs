@@ -6,8 +6,8 @@ use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Value, json};
 
 use super::element::{Attributes, Data, Element, Property, Unread, sorted};
-use crate::convert::maps::limits::MAX_NESTING;
-use crate::convert::maps::reading::{Read, fault};
+use crate::convert::maps::limits::{MAX_NESTING, MAX_XML_MARKS};
+use crate::convert::maps::reading::{OBJECT_VALUES, Read, fault, too_large};
 use crate::diagnostics::{Diagnostic, Location, Source};
 
 /// Attributes that stay text even when they look like numbers.
@@ -24,6 +24,10 @@ fn is_flag(name: &str) -> bool {
 }
 
 pub fn parse(source: &Arc<Source>) -> Read<Document<'_>> {
+    if memchr::memchr2_iter(b'<', b'=', source.text.as_bytes()).count() > MAX_XML_MARKS {
+        let message = format!("the file passes the limit of {MAX_XML_MARKS} tags and attributes");
+        return Err(too_large(&source.at(0..0), message));
+    }
     // Old versions of Tiled name a DTD, which is never fetched.
     let options = ParsingOptions { allow_dtd: !source.text.contains("<!ENTITY"), ..ParsingOptions::default() };
     let document = Document::parse_with_options(&source.text, options).map_err(|error| unreadable(source, &error))?;
@@ -33,6 +37,16 @@ pub fn parse(source: &Arc<Source>) -> Read<Document<'_>> {
         return Err(vec![Diagnostic::error("too-deep", tag(source, deep), message)]);
     }
     Ok(document)
+}
+
+/// The keys and values that a node would have in JSON, without its children's.
+pub fn count_values(node: Node) -> usize {
+    let is_cell = || node.parent().is_some_and(|parent| matches!(parent.tag_name().name(), "data" | "chunk"));
+    if !node.is_element() || node.has_tag_name("tile") && is_cell() {
+        return 0;
+    }
+    let points = node.attribute("points").map_or(0, |points| points.matches(',').count());
+    OBJECT_VALUES + 2 * node.attributes().len() + (OBJECT_VALUES + 4) * points
 }
 
 fn unreadable(source: &Arc<Source>, error: &roxmltree::Error) -> Vec<Diagnostic> {
