@@ -1,12 +1,13 @@
-//! The conversions that a project lists, which `check` runs as `convert --check` would.
+//! The conversions that a project lists, which `convert` runs if it is given no path, and `check` checks.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tiltyard_sim::fault::{ContentPath, Fault};
 
+use crate::convert::{Policy, Report};
 use crate::diagnostics::Diagnostic;
 use crate::pack::Project;
 use crate::{convert, files, paths};
@@ -31,17 +32,29 @@ pub struct Conversion {
 
 /// The faults of the text that a project converts, and the results that are missing or stale.
 pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
-    let mut found = Vec::new();
+    let report = run(project, Policy::Check, follow_links);
+    report.failure.map_or(Ok(report.diagnostics), Err)
+}
+
+/// Runs each conversion in turn. One that fails does not stop the others.
+pub fn run(project: &Project, policy: Policy, follow_links: bool) -> Report {
+    let (mut all, verb) = (Report::default(), if policy == Policy::Check { "check" } else { "run" });
     for (index, conversion) in project.settings.convert.iter().enumerate() {
         let place = ContentPath::default().key("convert").index(index);
-        let faults = conversion.check(project, &place, follow_links);
-        found.extend(faults.with_context(|| format!("{}: cannot check `{place}`", project.manifest().name()))?);
+        let report = conversion.run(project, &place, policy, follow_links);
+        let report = report.unwrap_or_else(|error| Report { failure: Some(error), ..Report::default() });
+        all.stored.extend(report.stored);
+        all.diagnostics.extend(report.diagnostics);
+        all.not_data.extend(report.not_data);
+        all.without_layout.extend(report.without_layout);
+        let context = format!("{}: cannot {verb} `{place}`", project.manifest().name());
+        all.failure = all.failure.or(report.failure.map(|error| error.context(context)));
     }
-    Ok(found)
+    all
 }
 
 impl Conversion {
-    fn check(&self, project: &Project, place: &ContentPath, follow_links: bool) -> Result<Vec<Diagnostic>> {
+    fn run(&self, project: &Project, place: &ContentPath, policy: Policy, follow_links: bool) -> Result<Report> {
         let args = self.to_args(&project.root, follow_links)?;
         let named = args.paths.iter().chain(&args.layout).chain(&args.terrain).chain(&args.schema).chain(&args.out);
         for path in named {
@@ -50,10 +63,11 @@ impl Conversion {
             {
                 let message = format!("{} leads out of the project's folder", paths::with_slashes(&outside));
                 let help = "pass `--follow-links` to read it all the same".to_owned();
-                return Ok(vec![project.diagnostic(&Fault::error("outside-pack", place, message).help(help))]);
+                let diagnostics = vec![project.diagnostic(&Fault::error("outside-pack", place, message).help(help))];
+                return Ok(Report { diagnostics, ..Report::default() });
             }
         }
-        args.check()
+        args.run(policy)
     }
 
     fn to_args(&self, root: &Path, follow_links: bool) -> Result<convert::Args> {

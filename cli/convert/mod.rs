@@ -30,10 +30,10 @@ type Render<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 /// What to convert, how, and where to.
 #[derive(Clone, Debug, Default, clap::Args)]
-#[group(id = "conversion")]
+#[group(id = "conversion", requires = "paths")]
 pub struct Args {
-    /// Files, or folders of them
-    #[arg(required = true, value_name = "PATH")]
+    /// Files, or folders of them [default: the conversions that tiltyard.json lists]
+    #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// A layout that describes the format, or a folder of layouts; may be given more than once
     #[arg(long, value_name = "PATH")]
@@ -72,12 +72,6 @@ pub struct Report {
 }
 
 impl Args {
-    /// The faults of the text, and the files under `out` that are missing or stale. Nothing is written.
-    pub fn check(&self) -> Result<Vec<Diagnostic>> {
-        let report = self.run(Policy::Check)?;
-        report.failure.map_or(Ok(report.diagnostics), Err)
-    }
-
     pub fn run(&self, policy: Policy) -> Result<Report> {
         let mut report = match LayoutFile::load_all(&self.layout)? {
             Ok(layouts) => self.run_with(&layouts, policy)?,

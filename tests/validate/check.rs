@@ -34,6 +34,36 @@ fn listed_conversions_are_checked() {
 }
 
 #[test]
+fn convert_with_no_path_runs_the_listed_conversions() {
+    let listed = r#"{"convert": [{"from": "a.csv", "out": "a.json"}, {"from": "b.csv", "out": "b.json"}]}"#;
+    let game = Folder::with(&[("a.csv", "id,hp\nrat,3\n"), ("b.csv", "id,hp\nbat,2\n")]);
+    assert!(game.run(&["convert"]).expect(2).stderr.contains("name a file"));
+    game.write("tiltyard.json", listed.replace("out", "to"));
+    assert!(game.run(&["convert"]).expect(1).stderr.contains("unknown-key"));
+    game.write("tiltyard.json", listed);
+    game.run(&["convert", "--check"]).expect(1);
+    assert_eq!(game.run(&["convert"]).expect(0).stderr, "2 written, 0 up to date\n");
+    game.write("b.csv", "id,hp\nbat,7\n");
+    for refused in [&["convert"][..], &["convert", "--force", "--out", "c"], &["convert", "b.csv", "--check"]] {
+        game.run(refused).expect(2);
+        assert!(!game.read("b.json").contains('7'));
+    }
+    assert_eq!(game.run(&["convert", "--force"]).expect(0).stderr, "1 written, 1 up to date\n");
+    game.run(&["check"]).expect(0);
+}
+
+#[test]
+fn a_listed_conversion_writes_nothing_outside_the_project() {
+    let listed = r#"{"convert": [{"from": "a.csv", "out": "../mine.json"}]}"#;
+    let folder = Folder::with(&[("game/tiltyard.json", listed), ("game/a.csv", "id,hp\nrat,3\n"), ("mine.json", "1")]);
+    let convert = |args: &[&str]| crate::support::run_in(&folder.path().join("game"), args);
+    assert!(convert(&["convert", "--force"]).expect(1).stderr.contains("outside-pack"));
+    assert_eq!(folder.read("mine.json"), "1");
+    convert(&["convert", "--force", "--follow-links"]).expect(0);
+    assert!(folder.read("mine.json").contains("rat"));
+}
+
+#[test]
 fn conversions_stay_inside_the_project() {
     let folder = Folder::with(&[
         ("game/tiltyard.json", r#"{"convert": [{"from": "../units.csv", "out": "units.json"}]}"#),
