@@ -49,6 +49,19 @@ fn a_list_says_what_to_do_in_each_format() {
 }
 
 #[test]
+fn a_list_saved_in_another_of_excels_formats_is_read_or_told_how_to_be_saved() {
+    let folder = Folder::with(&[("en.json", r#"{"a": "Start"}"#)]);
+    let import = |name| folder.run(&["translations", "--lang", "pl", "--import", name]);
+    assert!(import("list.xlsx").expect(2).stderr.contains("CSV UTF-8"));
+    folder.write("list.csv", b"id;translation\r\na;Pocz\xb9tek\r\n");
+    assert!(import("list.csv").expect(1).transcript().contains("windows-1250 in Central Europe"));
+    let unicode_text = "\u{feff}id\ttranslation\r\na\tPoczątek\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    folder.write("list.txt", Vec::from_iter(unicode_text));
+    import("list.txt").expect(0);
+    assert!(folder.read("pl.json").contains("Początek"));
+}
+
+#[test]
 fn lists_come_back_as_po_and_csv() {
     let folder = Folder::with(&[("en.json", r#"{"1": "=Go", "b": "Two\nrows"}"#)]);
     folder.run(&["translations", "--lang", "de", "--todo", "list.csv"]).expect(0);

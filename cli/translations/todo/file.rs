@@ -24,6 +24,10 @@ pub const PO_MARK: &str = "X-Tiltyard-Todo";
 
 const COLUMNS: [&str; 9] = ["id", "source", "translation", "current", "reason", "hint", "used", "language", "format"];
 
+/// Any of these decodes any sheet, so naming only one would have translators import the wrong letters.
+const ENCODING_HELP: &str = "save it from the spreadsheet as \"CSV UTF-8\", or give the --encoding of the computer that saved it: \
+    windows-1252 in Western Europe, windows-1250 in Central Europe, windows-1251 for Cyrillic";
+
 const PO_CURRENT: &str = "#. current: ";
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +62,19 @@ impl Task {
 }
 
 pub fn format_of(path: &Path) -> Result<Format> {
-    Format::of(path).with_context(|| format!("{} must end in .json, .po or .csv", path.display()))
+    let is_workbook = paths::has_extension(path, &["xlsx", "xls", "ods", "numbers"]);
+    ensure!(
+        !is_workbook,
+        "{} is a workbook; use a .csv, which a spreadsheet opens, and saves as \"CSV UTF-8\"",
+        path.display()
+    );
+    let format = Format::of(path).or(has_tabs(path).then_some(Format::Csv));
+    format.with_context(|| format!("{} must end in .json, .po or .csv", path.display()))
+}
+
+/// Excel's "Unicode Text" is a `.txt`.
+fn has_tabs(path: &Path) -> bool {
+    paths::has_extension(path, &["tsv", "txt"])
 }
 
 /// A spreadsheet would run a cell that starts like a formula, and reword one that looks like a number or a date.
@@ -82,7 +98,7 @@ impl Todo {
 
     pub(super) fn save(&self, path: &Path) -> Result<()> {
         let format = format_of(path)?;
-        let delimiter = if paths::has_extension(path, &["tsv"]) { b'\t' } else { b',' };
+        let delimiter = if has_tabs(path) { b'\t' } else { b',' };
         files::write_atomically(path, |out| match format {
             Format::Json => {
                 serde_json::to_writer_pretty(&mut *out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
@@ -132,6 +148,9 @@ impl Todo {
         let format = format_of(path)?;
         let source = match format.read(path, encoding)? {
             Ok(source) => source,
+            Err(fault) if format == Format::Csv && fault.code == "bad-encoding" => {
+                return Ok(Err(vec![fault.help(ENCODING_HELP.to_owned())]));
+            }
             Err(fault) => return Ok(Err(vec![fault])),
         };
         let todo = match format {
