@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use tiltyard_sim::odds::{Effort, OddsError, limits};
 
 use super::slips;
-use crate::experiment::{DEFAULT_SEED, MAX_RUNS};
+use crate::experiment::{DEFAULT_SEED, parse_runs};
 use crate::jobs::Jobs;
 use crate::odds::{Matrix, Report, Setting};
 use crate::output::Format;
@@ -42,7 +42,7 @@ pub struct Args {
     setting: Setting,
 
     /// The most samples, if it has to sample
-    #[arg(long, short = 'n', value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    #[arg(long, short = 'n', value_name = "N", default_value_t = limits::SAMPLES, value_parser = parse_runs)]
     runs: u64,
 
     /// The seed for samples and, with --from, for whatever the encounter rolls as it starts

@@ -12,8 +12,8 @@ use tiltyard_sim::fault::{ContentPath, Fault, Part};
 use super::design::choose;
 use super::goal::{Bout, Goal, GoalReport, Standing};
 use super::lab::{self, AfterHalt, Lab};
-use super::limits::{CHECK_RUNS, DEFAULT_SEED, MAX_RUNS, SCREENING_RUNS};
-use super::usual_runs;
+use super::limits::{CHECK_RUNS, DEFAULT_SEED, SCREENING_RUNS};
+use super::{parse_runs, usual_runs};
 use crate::diagnostics::Diagnostic;
 use crate::pack::Project;
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Expectations, Halt, Runner, outside};
@@ -39,7 +39,7 @@ pub struct Args {
     level: Vec<String>,
 
     /// The most runs to spend on one verdict [default: 200000, or fewer if that would be slow]
-    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    #[arg(long, short = 'n', value_name = "N", value_parser = parse_runs)]
     runs: Option<u64>,
 
     #[command(flatten)]
@@ -234,7 +234,8 @@ impl Court<'_> {
                         path,
                         format!("undecided: {finding}, and should be {wanted}"),
                     );
-                    self.faults.push(fault.help("leave more room, or raise `--runs`".to_owned()));
+                    let help = "a verdict takes 99.9% certainty, not 95%; leave more room, or raise `--runs`";
+                    self.faults.push(fault.help(help.to_owned()));
                 }
                 _ => return true,
             }

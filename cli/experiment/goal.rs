@@ -201,9 +201,9 @@ fn parse_bounds(text: &str) -> Result<(Option<f64>, Option<f64>)> {
     let (min, max) = match (&text[..1], text[1..].trim_start_matches('=')) {
         (">", min) => (min, ""),
         ("<", max) => ("", max),
-        (_, range) => {
-            range.split_once("..").context("runs never give a figure exactly; allow a range, as in 0.58..0.62")?
-        }
+        (_, range) => range.split_once("..").with_context(|| {
+            format!("runs never give a figure exactly; allow a range, as in {}", range_around(range))
+        })?,
     };
     let bound = |text: &str| match text.trim() {
         "" => Ok(None),
@@ -213,6 +213,16 @@ fn parse_bounds(text: &str) -> Result<(Option<f64>, Option<f64>)> {
     ensure!(min.or(max).is_some(), "the range needs at least one end");
     ensure!(min.zip(max).is_none_or(|(min, max)| min <= max), "the range runs backwards");
     Ok((min, max))
+}
+
+/// Two points on each side of a rate, and a twentieth on each side of a larger figure.
+fn range_around(text: &str) -> String {
+    let value = parse_fraction(text).unwrap_or(0.6);
+    let (low, high) = match (0.0..=1.0).contains(&value) {
+        true => ((value - 0.02).max(0.0), (value + 0.02).min(1.0)),
+        false => (value - value.abs() / 20.0, value + value.abs() / 20.0),
+    };
+    [low, high].map(|end| ((end * 1000.0).round() / 1000.0).to_string()).join("..")
 }
 
 /// Each bout once, and for each goal the index of its own.
@@ -249,6 +259,18 @@ impl GoalReport {
             (None, Some(max)) => format!("at most {max}"),
             (None, None) => String::new(),
         }
+    }
+
+    /// Whether the figure is within its bounds, but its interval is not. A figure that is its bound, such as a rate of 0
+    /// that should be 0, can do no better.
+    pub fn is_on_edge(&self) -> bool {
+        let is_within = |value| self.goal.excess(value) == 0.0;
+        self.estimate.filter(|estimate| estimate.half_width().is_finite()).is_some_and(
+            |Estimate { value, low, high }| {
+                let is_bound = [self.goal.min, self.goal.max].contains(&Some(value));
+                is_within(value) && !is_bound && !(is_within(low) && is_within(high))
+            },
+        )
     }
 
     pub fn found(&self) -> String {

@@ -29,8 +29,8 @@ use self::conduct::Conductor;
 use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
 pub use self::figures::unknown_figures;
 use self::lab::Lab;
-use self::limits::PRECISION_RUNS;
-pub use self::limits::{DEFAULT_SEED, MAX_RUNS};
+pub use self::limits::DEFAULT_SEED;
+use self::limits::{MAX_RUNS, PRECISION_RUNS};
 pub use self::progress::is_interrupted;
 use self::report::Report;
 use self::shard::{Header, Share};
@@ -38,7 +38,7 @@ use crate::pack::{Assignment, Loaded};
 use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{Case, DEFAULT_PLAYER, Detail, Game, Runner};
-use crate::{Verdict, diagnostics, output, pack};
+use crate::{Verdict, diagnostics, output, pack, table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -62,7 +62,7 @@ impl Format {
 #[group(id = "experiment-options")]
 pub struct Args {
     /// How many times to play each; with --precision, the most [default: 10000, or fewer if that would be slow]
-    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    #[arg(long, short = 'n', value_name = "N", value_parser = parse_runs)]
     runs: Option<u64>,
 
     #[command(flatten)]
@@ -119,6 +119,17 @@ fn ensure_useful(margin: f64, figure: &str) -> Result<()> {
 fn parse_fraction(text: &str) -> Option<f64> {
     let text = text.trim().strip_suffix('%').map_or_else(|| text.trim().to_owned(), |digits| format!("{digits}e-2"));
     text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// `10000`, `10_000`, `10k`, or `10,000` as reports print it.
+pub fn parse_runs(text: &str) -> Result<u64, String> {
+    let scaled = |(suffixes, scale): ([char; 2], u64)| Some((text.strip_suffix(suffixes)?, scale));
+    let (digits, scale) =
+        [(['k', 'K'], 1000), (['m', 'M'], 1_000_000)].into_iter().find_map(scaled).unwrap_or((text, 1));
+    let is_in_thousands = digits.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    let runs = digits.replace([',', '_'], "").parse().ok().and_then(|count| scale.checked_mul(count));
+    runs.filter(|runs| is_in_thousands && (1..=MAX_RUNS).contains(runs))
+        .ok_or_else(|| format!("expected a whole number from 1 to {}, as in 5000 or 5k", table::count(MAX_RUNS)))
 }
 
 impl Args {

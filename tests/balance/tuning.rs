@@ -171,3 +171,31 @@ fn a_budget_is_never_passed() {
     let refusal = folder.run(&words(&format!("{AIM} --goal win_rate=0.5.. --budget 3"))).expect(2).stderr;
     assert_eq!(refusal, "error: these goals need a --budget of at least 4\n");
 }
+
+#[test]
+fn it_says_what_to_try_next() {
+    let folder = coin_with(|_| {});
+    let tune = |rest: &str| folder.run(&words(&format!("tune -n 500 --vary units.hero.stats.aim={rest}")));
+    let short = tune("0..70:10 --goal win_rate=0.9.. --write").expect(1);
+    assert!(short.stdout.contains("Widen the range of units.hero.stats.aim"), "{}", short.stdout);
+    assert!(short.stderr.contains("Nothing was written."));
+    assert!(tune("0,40,100 --goal win_rate=0.25..0.3").expect(1).stdout.contains("finer steps"));
+    assert!(!tune("0..100:10 --goal win_rate=0.2..0.4").expect(0).stdout.contains("edge"));
+    let found = json_of(&folder, "battle -n 500 --seed 2 --set units.hero.stats.aim=70");
+    let least = found["encounters"]["duel"]["win_rate"]["value"].as_f64().unwrap() - 0.01;
+    assert!(tune(&format!("0,70 --goal win_rate={least}..")).expect(0).stdout.contains("on the edge of a goal"));
+    for (goal, range) in [("win_rate=35%", "0.33..0.37"), ("win_rate=1", "0.98..1"), ("rounds=8", "7.6..8.4")] {
+        assert!(tune(&format!("0..9 --goal {goal}")).expect(2).stderr.trim_end().ends_with(range), "{goal}");
+    }
+}
+
+#[test]
+fn runs_are_counted_as_people_write_them() {
+    let folder = coin_with(|_| {});
+    for runs in ["1,000", "1_000", "1k"] {
+        assert!(folder.run(&["battle", "-n", runs]).expect(0).stdout.contains("1,000 runs"), "{runs}");
+    }
+    for runs in ["0", "1,5", "1.5k", "k", "2000000m"] {
+        assert!(folder.run(&["battle", "-n", runs]).expect(2).stderr.contains("as in 5000 or 5k"), "{runs}");
+    }
+}

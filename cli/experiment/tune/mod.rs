@@ -6,6 +6,8 @@ mod search;
 mod space;
 mod write;
 
+use std::io::Write;
+
 use anyhow::{Context, Result, ensure};
 
 pub use self::report::Report;
@@ -15,8 +17,8 @@ use super::axis::{self, Axis};
 use super::design::choose;
 use super::goal::{self, Bout, Goal};
 use super::lab::{self, Lab};
-use super::limits::{MAX_RUNS, TUNING_RUNS};
-use super::{choose_ids, progress, today};
+use super::limits::TUNING_RUNS;
+use super::{choose_ids, parse_runs, progress, today};
 use crate::output::Format;
 use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
@@ -32,7 +34,8 @@ const LEAST_SHARES: u64 = 4;
 #[derive(clap::Args)]
 #[group(id = "tuning-options")]
 pub struct Args {
-    /// A value to turn: PATH=8..14, PATH=0..1:0.25, PATH=1,2,5 or a JSON array. Repeat it for more
+    /// A value to turn: PATH=8..14, PATH=0..1:0.25, PATH=1,2,5 or a JSON array. Repeat it for more.
+    /// `battle --sensitivity` ranks the stats that matter
     #[arg(long, value_name = "PATH=VALUES", required = true)]
     vary: Vec<Axis>,
 
@@ -50,11 +53,11 @@ pub struct Args {
     write: bool,
 
     /// The most runs for one candidate, and those that confirm the answer [default: what the goals need]
-    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    #[arg(long, short = 'n', value_name = "N", value_parser = parse_runs)]
     runs: Option<u64>,
 
     /// The most runs for finding and confirming the answer [default: those of about half a minute on one core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    #[arg(long, value_name = "N", value_parser = parse_runs)]
     budget: Option<u64>,
 
     #[command(flatten)]
@@ -93,7 +96,9 @@ impl Args {
             anyhow::Ok(())
         });
         self.format.print(&report, |report, out| report.write(out))?;
-        writing.transpose()?;
+        if writing.transpose()?.is_none() && self.write {
+            writeln!(anstream::stderr(), "Nothing was written.")?;
+        }
         self.page.write(|| pages::tune::page(runner, game, &report))?;
         ensure!(!report.partial, "interrupted, so the result is partial");
         Ok(if report.met { Verdict::Sound } else { Verdict::Faulty })

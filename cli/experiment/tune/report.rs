@@ -40,6 +40,9 @@ pub struct Report {
     pub exhaustive: bool,
     /// Whether the search ended for want of runs.
     pub budget_spent: bool,
+    /// The paths whose numbers have moved to an end of their range.
+    #[serde(skip)]
+    pub at_ends: Vec<String>,
     /// With `--write`: the other figures that have moved, broken expectations first.
     pub elsewhere: Vec<Effect>,
     pub written: Vec<String>,
@@ -84,8 +87,24 @@ impl Report {
         if let Some(first) = &self.first_skipped {
             writeln!(out, "Skipped {}, the first because: {}", count(self.skipped as u64), printable(first))?;
         }
+        self.advice().iter().try_for_each(|advice| writeln!(out, "{}", printable(advice)))?;
         self.write_elsewhere(out)?;
         self.written.iter().try_for_each(|file| writeln!(out, "Wrote {}", printable(file)))
+    }
+
+    /// What to try next, if the answer leaves something to be desired.
+    fn advice(&self) -> Option<String> {
+        match self.met {
+            _ if self.partial => None,
+            true => self.goals.iter().any(GoalReport::is_on_edge).then(|| {
+                "This is on the edge of a goal, so `check` may not confirm it. Aim for a narrower range, or raise --runs.".to_owned()
+            }),
+            false if self.budget_spent => None,
+            false if self.at_ends.is_empty() => Some(
+                "Vary in finer steps, or another value: `battle --sensitivity` ranks the stats that matter.".to_owned(),
+            ),
+            false => Some(format!("Widen the range of {}, or vary another value too.", self.at_ends.join(" or "))),
+        }
     }
 
     /// A sentence on the effects elsewhere, if there are any.
@@ -105,6 +124,10 @@ impl Report {
         before_and_after(listed.iter().map(|effect| (Some(&effect.today), &effect.tuned))).write(out)?;
         if !rest.is_empty() {
             writeln!(out, "  and {} more, which --format json has", count(rest.len() as u64))?;
+        }
+        let has_changed_a_unit = self.changes().iter().any(|change| change.path.starts_with("units."));
+        if has_changed_a_unit && self.elsewhere.iter().any(|effect| effect.broken) {
+            writeln!(out, "\nTo change one encounter alone, vary a placement: encounters.ID.units.ID.with.stats.hp")?;
         }
         writeln!(out)
     }

@@ -132,6 +132,7 @@ impl<'a, R: Runner> Search<'a, R> {
             runs: self.lab.progress.done(),
             exhaustive: !self.space.has_unvisited(self.radius()) && !self.must_stop(),
             budget_spent: self.is_spent,
+            at_ends: self.space.at_ends(&answer.point),
             elsewhere: Vec::new(),
             written: Vec::new(),
         })

@@ -111,6 +111,14 @@ impl Space {
         ends.map(point).collect()
     }
 
+    /// The paths whose numbers `point` takes from home to an end of their range.
+    pub fn at_ends(&self, point: &Point) -> Vec<String> {
+        let at_ends = self.dimensions.iter().zip(point).filter(|&(dimension, &index)| {
+            index != dimension.home && [0, dimension.last()].contains(&index) && dimension.axis.value(index).is_number()
+        });
+        at_ends.map(|(dimension, _)| dimension.axis.path.clone()).collect()
+    }
+
     /// A point like the `best` so far, with less change than `within` if it can find one.
     pub fn guess(&mut self, best: &[Point], within: Change) -> Point {
         let home = self.home();
