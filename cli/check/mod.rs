@@ -65,6 +65,8 @@ pub struct Findings {
     pub expectations: Vec<GoalReport>,
     /// With `--html`.
     pub page: Option<Draft>,
+    /// How many there were of each thing that is not counted among the files, so that a check that found none shows.
+    pub also_checked: Vec<(usize, &'static str)>,
     files: usize,
     without_schema: usize,
     /// A pack has errors, so the checks that need it to run were left out.
@@ -158,7 +160,8 @@ impl Args {
     }
 
     fn weigh(&self, findings: Findings) -> Result<Report> {
-        let Findings { mut diagnostics, expectations, page, files, without_schema, is_partial } = findings;
+        let Findings { mut diagnostics, expectations, page, also_checked, files, without_schema, is_partial } =
+            findings;
         diagnostics::sort(&mut diagnostics);
         if self.deny_warnings {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
@@ -166,6 +169,9 @@ impl Args {
         let mut notes = String::new();
         if without_schema > 0 {
             notes += &format!(" ({without_schema} with no schema, checked for syntax only)");
+        }
+        for (count, noun) in also_checked.into_iter().filter(|&(count, _)| count > 0) {
+            notes += &format!(", {}", counted(count as u64, noun));
         }
         if let Some(path) = &self.baseline {
             if self.update_baseline {

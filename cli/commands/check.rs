@@ -23,9 +23,10 @@ use crate::{Verdict, report, schema_check};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
-  tiltyard check --encounter ford
+  tiltyard check --encounter ambush
   tiltyard check --format github --deny-warnings
   tiltyard check --format markdown >> \"$GITHUB_STEP_SUMMARY\"
+  tiltyard check --baseline known-faults.json --update-baseline
   tiltyard check --baseline known-faults.json")]
 // Writing the page would count as a change, without end.
 #[command(mut_arg("html", |html| html.conflicts_with("watch")))]
@@ -55,10 +56,17 @@ pub fn run(args: Args) -> Result<Verdict> {
     let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
     args.report.run(std::slice::from_ref(&root), || {
         let (mut findings, mut expectations) = (Findings::default(), Vec::new());
+        let mut also_checked = Vec::new();
         let mut page = args.page.html.as_deref().map(Draft::new);
         findings.add_project(&root, &args.report, &json, |subject| {
             let mut found = conversions::check(&subject.project, args.report.follow_links)?;
-            found.extend(translations(subject, &args, page.as_mut())?);
+            let translations = crate::translations::check(&subject.project, args.report.follow_links)?;
+            page.iter_mut().for_each(|page| page.add_translations(&translations));
+            also_checked = vec![
+                (subject.project.settings.convert.len(), "conversion"),
+                (translations.languages.len(), "translation"),
+            ];
+            found.extend(translations.diagnostics);
             found.extend(chains(subject, page.as_mut()));
             for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);
@@ -66,7 +74,7 @@ pub fn run(args: Args) -> Result<Verdict> {
             }
             Ok(found)
         })?;
-        (findings.expectations, findings.page) = (expectations, page);
+        (findings.expectations, findings.page, findings.also_checked) = (expectations, page, also_checked);
         Ok(findings)
     })
 }
@@ -87,12 +95,6 @@ fn play(
         page.add_runs(&args.waves, (project, pack), &levels);
     }
     Ok(vec![encounters, levels])
-}
-
-fn translations(Subject { project, .. }: &Subject, args: &Args, page: Option<&mut Draft>) -> Result<Vec<Diagnostic>> {
-    let report = crate::translations::check(project, args.report.follow_links)?;
-    page.into_iter().for_each(|page| page.add_translations(&report));
-    Ok(report.diagnostics)
 }
 
 fn chains(Subject { project, compiled }: &Subject, page: Option<&mut Draft>) -> Vec<Diagnostic> {

@@ -16,7 +16,7 @@ pub const CONTENT: &str = "content";
 /// The folder of the pack that `path` names or, without a path, of the one around the current folder.
 pub fn find(path: Option<&Path>) -> Result<PathBuf> {
     let Some(path) = path else {
-        let hint = "name a pack, or start one with `tiltyard init`";
+        let hint = "name a pack, or start one with `tiltyard init`; for a game with no pack, add --no-pack to that";
         return around(Path::new("")).with_context(|| format!("no {MANIFEST} is in this folder or above it; {hint}"));
     };
     fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;

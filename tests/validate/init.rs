@@ -48,3 +48,35 @@ fn completions_know_the_options() {
         assert!(run(&["completions", shell]).expect(0).stdout.contains("deny-warnings"));
     }
 }
+
+#[test]
+fn a_game_with_no_pack_gets_settings_that_work_as_they_stand_and_filled_in() {
+    let game = Folder::with(&[
+        ("lang/en.json", r#"{"a": "Go"}"#),
+        ("lang/de.json", r#"{"a": "Los"}"#),
+        ("text/spells.txt", "id,cost\nbolt,3\nheal,2\n"),
+    ]);
+    assert!(game.run(&["check"]).expect(2).stderr.contains("--no-pack"));
+    game.run(&["init", "--no-pack"]).expect(0);
+    assert_eq!(game.run(&["check", "--deny-warnings"]).expect(0).stdout, "no faults in 1 file, 1 translation\n");
+    game.write("tiltyard.json", game.read("tiltyard.json").replace("// { ", "{ "));
+    assert!(game.run(&["check"]).expect(1).stdout.ends_with("1 error in 1 file, 1 conversion, 1 translation\n"));
+}
+
+#[test]
+fn a_newcomers_slips_are_told_what_there_is_to_choose_from() {
+    let slips = r#"{
+        "units": {"imp": {"movement": "wings", "stats": {"hp": 3, "luck": 1}}},
+        "abilities": {"hex": {"target": "enemy", "range": [1, 2], "cost": 4, "effects": []}},
+        "maps": {"pit": {"rows": [".~"]}},
+        "encounters": {"pit": {"map": "pit", "units": [{"id": "imp", "unit": "imp", "side": "enemy", "at": "0,0"}]}}
+    }"#;
+    let folder = Folder::with(&[("content/pit.json", slips)]);
+    folder.run(&["init"]).expect(0);
+    let report = folder.run(&["validate"]).expect(1).stdout;
+    for help in
+        ["use `foot`, or give", "`def` or `agi`, or declare", r#"`{"mp": 4}`"#, "`#` or `f`, or add", "write `[0, 0]`"]
+    {
+        assert!(report.contains(help), "{help} in {report}");
+    }
+}

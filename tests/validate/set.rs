@@ -61,3 +61,11 @@ fn a_bad_set_is_the_command_lines_fault_unless_the_pack_has_its_own() {
         .run(&["battle", "--runs", "1", "--set", "units.goblin.stats.atk=3"])
         .expect(1);
 }
+
+#[test]
+fn a_shortened_path_is_offered_in_full() {
+    for dotted in ["goblin.atk", "units.goblin.atk", "goblin.stats.atk"] {
+        let help = document().resolve(dotted).unwrap_err().help;
+        assert_eq!(help.unwrap(), "did you mean `units.goblin.stats.atk`?", "{dotted}");
+    }
+}

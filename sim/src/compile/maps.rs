@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Compiler;
+use super::names::use_or;
 use crate::content::{self, TerrainValue, Tile};
 use crate::fault::{ContentPath, Fault, Part};
 use crate::grid::{Grid, Polygon, Pos};
@@ -80,14 +81,10 @@ impl Compiler<'_> {
     pub(super) fn movement(&mut self, name: &str, path: &ContentPath, part: Part) -> Option<MovementId> {
         let found = self.pack.names.movements.find(name);
         if found.is_none() {
-            let help = self.suggest(name, self.pack.names.movements.iter());
-            self.unknown(
-                "movement type",
-                name,
-                path,
-                part,
-                help.or(Some("give it a `cost` in some terrain".to_owned())),
-            );
+            let known = || self.pack.names.movements.iter();
+            let help =
+                self.suggest(name, known()).unwrap_or_else(|| use_or(known(), "give it a `cost` in some terrain"));
+            self.unknown("movement type", name, path, part, Some(help));
         }
         found
     }
@@ -142,7 +139,9 @@ impl Compiler<'_> {
                     // The symbol may be the one that a faulty terrain was meant to have.
                     None if unknown.insert(symbol) && !symbols.contains_key(&NO_SYMBOL) => {
                         let message = format!("no terrain has the symbol `{symbol}`");
-                        let fault = Fault::error("unknown-symbol", &path.index(y), message);
+                        let known = self.content.terrain.values().map(|terrain| terrain.symbol.as_str());
+                        let help = use_or(known, "add it under `terrain`");
+                        let fault = Fault::error("unknown-symbol", &path.index(y), message).help(help);
                         self.report(fault.part(Part::Inside(offset..offset + symbol.len_utf8())));
                     }
                     None => {}

@@ -9,6 +9,7 @@ use crate::content::{Collection, Side};
 use crate::fault::{ContentPath, FAULTS_WITH_SUGGESTIONS, Fault, Part, did_you_mean};
 use crate::formula::Group;
 use crate::ids::{Id, Names, RegionId, StatId, TagId, TriggerId};
+use crate::load::use_one_of;
 use crate::pack::PackNames;
 
 /// A kind of id that content refers to by name.
@@ -57,6 +58,11 @@ pub(super) struct Tags<'c> {
 fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
+}
+
+/// Help for a name that is like none of those `known`: to use one of them, or else how to `add` it.
+pub(super) fn use_or<'n>(known: impl IntoIterator<Item = &'n str>, add: &str) -> String {
+    use_one_of(known).map_or_else(|| add.to_owned(), |choice| format!("{choice}, or {add}"))
 }
 
 impl<'c> Compiler<'c> {
@@ -174,8 +180,10 @@ impl<'c> Compiler<'c> {
         let columns = self.pack.rules.stats as usize * (1 + usize::from(or_max));
         let found = self.pack.names.stats.find(name).filter(|stat| stat.index() < columns);
         if found.is_none() {
-            let help = self.suggest(name, self.pack.names.stats.iter().take(columns));
-            self.unknown("stat", name, &path(), Part::Key, help.or(Some("declare it in `rules.stats`".to_owned())));
+            let stats = |count| self.pack.names.stats.iter().take(count);
+            let otherwise = || use_or(stats(self.pack.rules.stats as usize), "declare it in `rules.stats`");
+            let help = self.suggest(name, stats(columns)).unwrap_or_else(otherwise);
+            self.unknown("stat", name, &path(), Part::Key, Some(help));
         }
         found
     }

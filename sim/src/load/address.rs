@@ -7,11 +7,8 @@ use serde_json::Value;
 
 use super::document::{CONTENT, Document, Json};
 use super::json::{Kind, Node};
-use super::shape::{Shape, ShapeId, meant, one_of};
+use super::shape::{Shape, ShapeId, meant, use_one_of};
 use crate::fault::{ContentPath, Step};
-
-/// With no likelier name to offer, up to this many are listed.
-const NAMES_LISTED: usize = 12;
 
 /// A dotted path that names nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +42,7 @@ impl Document {
                 _ => step_into(parent, word),
             });
             if written.is_none() && !self.could_hold(&path, value, &shapes, word) {
-                return Err(bad_path(&words, depth, &self.names_at(&path, value, &shapes)));
+                return Err(bad_path(&words, depth, value, &self.names_at(&path, value, &shapes)));
             }
             value = written.as_ref().map(|&(_, child)| child);
             let step = written.map_or(key, |(step, _)| step);
@@ -153,17 +150,22 @@ fn add_keys_under<'a>(table: &str, value: Node<'a>, keys: &mut IndexSet<&'a str>
     }
 }
 
-fn bad_path(words: &[&str], depth: usize, names: &[String]) -> BadPath {
-    let owner = if depth == 0 { "the pack".to_owned() } else { format!("`{}`", words[..depth].join(".")) };
-    let meant = meant(words[depth], names.iter().map(String::as_str));
-    let help = match meant.filter(|name| name.parse::<usize>().is_err()) {
-        Some(name) => {
-            Some(format!("did you mean `{}`?", [&words[..depth], &[name], &words[depth + 1..]].concat().join(".")))
-        }
-        None if (1..=NAMES_LISTED).contains(&names.len()) => {
-            Some(format!("use {}", one_of(names.iter().map(String::as_str))))
-        }
-        None => None,
+/// `words[depth]` is none of the `names` under `parent`.
+fn bad_path(words: &[&str], depth: usize, parent: Option<Node<'_>>, names: &[String]) -> BadPath {
+    let (sound, names) = (&words[..depth], names.iter().map(String::as_str));
+    let owner = if depth == 0 { "the pack".to_owned() } else { format!("`{}`", sound.join(".")) };
+    let respelt = || {
+        let name = meant(words[depth], names.clone()).filter(|name| name.parse::<usize>().is_err())?;
+        Some([&[name], &words[depth + 1..]].concat())
     };
-    BadPath { message: format!("{owner} has no `{}`", words[depth]), help }
+    let rest = parent.and_then(|parent| in_full(parent, &words[depth..])).or_else(respelt);
+    let help = rest.map(|rest| format!("did you mean `{}`?", [sound, &rest].concat().join(".")));
+    BadPath { message: format!("{owner} has no `{}`", words[depth]), help: help.or_else(|| use_one_of(names)) }
+}
+
+/// The written path that `words` shorten by leaving a key out here and there, as `ogre.hp` does `units.ogre.stats.hp`.
+fn in_full<'a>(parent: Node<'a>, words: &[&'a str]) -> Option<Vec<&'a str>> {
+    let Some((&word, rest)) = words.split_first() else { return Some(Vec::new()) };
+    let under = |node: Node<'a>| Some([vec![word], in_full(node.get(word)?, rest)?].concat());
+    under(parent).or_else(|| parent.members().find_map(|(key, child)| Some([vec![key], under(child)?].concat())))
 }

@@ -18,5 +18,6 @@ pub use compile::Compiled;
 pub use document::{Document, MANIFEST, SETTINGS, collections};
 pub use merge::{FileFault, Merger};
 pub use shape::read;
+pub(crate) use shape::use_one_of;
 pub(crate) use texts::load_document;
 pub use texts::{LoadError, PlacedFault, load};

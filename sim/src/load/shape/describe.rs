@@ -48,6 +48,15 @@ impl Shapes {
                 let least = if written == "0" { 0 } else { 1 };
                 Some(format!("give the least and the greatest distance, as in `[{least}, {written}]`"))
             }
+            Shape::List { length, .. } => {
+                let items = value.as_str()?.trim_matches(['(', ')', '[', ']']).split(',');
+                let numbers: Vec<_> =
+                    items.map(|item| Some(item.trim().parse::<i64>().ok()?.to_string())).collect::<Option<_>>()?;
+                length.contains(&numbers.len()).then(|| format!("write `[{}]`", numbers.join(", ")))
+            }
+            Shape::Object { .. } if key == Some("cost") && kind == Kind::Number => Some(format!(
+                "say what it is a cost in: a stat, as in `{{\"mp\": {written}}}`, or for terrain a movement type"
+            )),
             Shape::Object { fields, .. } if !value.is_container() => {
                 let mut required = fields.iter().filter(|field| field.required);
                 let only = required.next().filter(|field| required.next().is_none() && self.admits(field.shape, kind));
@@ -95,6 +104,13 @@ pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
         _ => names.concat(),
     }
+}
+
+/// "use `a`, `b` or `c`", unless there are none or too many to read.
+pub fn use_one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const NAMES_LISTED: usize = 12;
+    let names = Vec::from_iter(names.into_iter().take(NAMES_LISTED + 1));
+    (1..=NAMES_LISTED).contains(&names.len()).then(|| format!("use {}", one_of(names)))
 }
 
 /// The name that `typed` misspells or, failing that, the only one that it shortens or lengthens.

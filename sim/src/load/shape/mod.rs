@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::Segment;
 
+pub(crate) use self::describe::use_one_of;
 pub(super) use self::describe::{meant, one_of};
 pub(super) use self::mending::Mending;
 use super::json::{Dialect, Kind, Node, Tree, parse_tree};
