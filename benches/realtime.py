@@ -1,9 +1,8 @@
 """Real time on one core: decisions a second in waves, squads and duels, and memory over a very long run."""
 
-import json
-import subprocess
 from typing import Any
 
+from battle import output
 from harness import REPOSITORY, Bench, Command
 
 FIXTURES = REPOSITORY / "fixtures"
@@ -25,9 +24,9 @@ ENDLESS = [
 def rates(bench: Bench, job: str, words: Command) -> float:
     """Reports one case's speed, start-up included, and returns its memory."""
     command = [bench.tiltyard, *words, "--jobs", 1, "--format", "json"]
-    output = json.loads(subprocess.run([str(word) for word in command], check=True, capture_output=True).stdout)
+    result = output(command)
     case: dict[str, Any]
-    (case,) = (output.get("levels") or output["encounters"]).values()
+    (case,) = (result.get("levels") or result["encounters"]).values()
     cost = bench.time(command)
     runs = case["runs"] / cost.cpu
     cycles = f", {runs * case['cycles_cleared']['mean']:,.0f} cycles" if "cycles_cleared" in case else ""

@@ -60,6 +60,11 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding, &'static str> {
     known.ok_or("not a known encoding; try windows-1252, windows-1251, shift_jis, gbk, euc-kr or utf-16le")
 }
 
+/// The encoding that a setting names, if it names one.
+pub fn encoding_of_setting(name: Option<&str>) -> Result<Option<&'static Encoding>> {
+    name.map(|name| encoding_named(name).map_err(|cause| anyhow!("`{name}` is {cause}"))).transpose()
+}
+
 /// Opens a plain file, or a stream that the shell hands over, such as `/dev/stdin` or `<(command)`.
 pub fn open(path: &Path) -> io::Result<File> {
     if !is_stream(path) {

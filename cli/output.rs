@@ -71,3 +71,8 @@ pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }
+
+pub fn write_pretty_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}

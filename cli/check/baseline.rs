@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostics::Diagnostic;
 use crate::files;
+use crate::output::write_pretty_json;
 use crate::pack::folder;
 
 const FORMAT: u32 = 1;
@@ -54,10 +55,7 @@ pub fn write(path: &Path, diagnostics: &[Diagnostic]) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))?;
     let mut faults = entries(path, diagnostics)?;
     faults.sort_unstable();
-    files::write_atomically(path, |out| {
-        serde_json::to_writer_pretty(&mut *out, &Baseline { tiltyard_baseline: FORMAT, faults })?;
-        writeln!(out)
-    })
+    files::write_atomically(path, |out| write_pretty_json(out, &Baseline { tiltyard_baseline: FORMAT, faults }))
 }
 
 /// True also of a baseline that a merge has damaged.

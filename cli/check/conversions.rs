@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tiltyard_sim::fault::{ContentPath, Fault};
@@ -72,14 +72,13 @@ impl Conversion {
 
     fn to_args(&self, root: &Path, follow_links: bool) -> Result<convert::Args> {
         let rooted = |path: &PathBuf| root.join(path);
-        let encoding = |name| files::encoding_named(name).map_err(|cause| anyhow!("`{name}` is {cause}"));
         Ok(convert::Args {
             paths: vec![rooted(&self.from)],
             out: Some(rooted(&self.out)),
             layout: self.layout.iter().map(rooted).collect(),
             terrain: self.terrain.as_ref().map(rooted),
             schema: self.schema.as_ref().map(rooted),
-            encoding: self.encoding.as_deref().map(encoding).transpose()?,
+            encoding: files::encoding_of_setting(self.encoding.as_deref())?,
             print_layout: false,
             bounds: (!follow_links).then(|| Path::new(".").join(root)),
         })

@@ -17,6 +17,7 @@ use tiltyard_sim::load::Compiled;
 pub use self::policy::Settings;
 use crate::diagnostics::{self, Diagnostic, Format, Severity};
 use crate::experiment::goal::{GoalReport, Standing};
+use crate::output::write_pretty_json;
 use crate::pack::Project;
 use crate::report::pages::check::Draft;
 use crate::table::counted;
@@ -201,9 +202,7 @@ impl Report {
         format.print(|out| match format {
             Format::Text => self.write_text(out),
             Format::Markdown => self.write_markdown(out),
-            Format::Json => {
-                serde_json::to_writer_pretty(&mut *out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
-            }
+            Format::Json => write_pretty_json(out, self),
             _ => format.write(out, &self.diagnostics),
         })?;
         match format {

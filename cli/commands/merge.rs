@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use crate::Verdict;
+use crate::experiment::report::Report;
 use crate::experiment::{self, Format, shard};
 use crate::runner::Detail;
 use crate::runner::battles::BattleDetail;
@@ -39,6 +40,6 @@ pub fn run(args: Args) -> Result<Verdict> {
 
 fn merge<D: Detail>(args: &Args) -> Result<Verdict> {
     let (design, tallies) = shard::merge::<D>(&args.files)?;
-    experiment::print(args.format, &design, &tallies, false)?;
+    experiment::print(args.format, &Report::new(&design, &tallies, false))?;
     Ok(Verdict::Sound)
 }

@@ -133,9 +133,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     }
     // Settings for other commands say nothing of where the translations are.
     let project = match project {
-        Some(project) if !project.is_pack && project.settings.translations.folder.is_none() => {
-            translations::has_usual_folder(&project)?.then_some(project)
-        }
+        Some(project) if is_guess(&project) => translations::has_usual_folder(&project)?.then_some(project),
         project => project,
     };
     let job = args.job(project.as_ref());
@@ -152,6 +150,11 @@ pub fn run(args: Args) -> Result<Verdict> {
     }
 }
 
+/// Whether nothing but its name says which folder holds a project's languages.
+fn is_guess(project: &Project) -> bool {
+    !project.is_pack && project.settings.translations.folder.is_none()
+}
+
 /// The pack whose folder of translations `path` is, going by the usual place.
 fn pack_with_translations_at(path: &Path) -> Option<PathBuf> {
     let root = path.parent().filter(|_| path.ends_with("translations"))?;
@@ -165,7 +168,6 @@ impl Args {
         let mut job =
             project.map_or_else(|| Job::of_path(path.clone()), |project| Job::of_project(project, self.follow_links));
         // A game with no pack may have more languages than those in the folder that `check` finds by its name.
-        let is_guess = |project: &Project| !project.is_pack && project.settings.translations.folder.is_none();
         if project.is_some_and(is_guess) && !job.path.ends_with("translations") && !path.ends_with(MANIFEST) {
             job.path = path;
         }
@@ -278,12 +280,7 @@ impl Args {
         report.notes.iter().try_for_each(|note| say(&format!("note: {}", note.replace(char::is_control, " "))))?;
         match self.format {
             Format::Text => print_text(&mut report, left)?,
-            Format::Json => {
-                let mut out = output::for_programs();
-                serde_json::to_writer_pretty(&mut out, &report)?;
-                writeln!(out)?;
-                out.flush()?;
-            }
+            Format::Json => self.format.print(|out| output::write_pretty_json(out, &report))?,
             format => diagnostics::print(format, &report.diagnostics)?,
         }
         self.page.write(|| report::pages::translations::page(&report))?;

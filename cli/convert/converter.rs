@@ -11,7 +11,7 @@ use tiltyard_sim::fault::{ContentPath, Fault};
 
 use super::layout::{self, Document, Mistake};
 use super::maps::{self, Mapping};
-use super::plan::{Job, Output, Reading, least_share};
+use super::plan::{Job, Output, Reading};
 use super::room::{MAX_JSON_BYTES, Room};
 use super::{Args, Outcome, Render};
 use crate::diagnostics::{Diagnostic, Source};
@@ -44,14 +44,19 @@ impl Converter {
     }
 
     /// Converts an output's files, and hands the JSON to `take` if all are sound.
-    pub fn convert<T>(&self, output: &Output, take: impl FnOnce(Render) -> Outcome<T>) -> Outcome<T> {
+    pub fn convert<T>(
+        &self,
+        output: &Output,
+        least_share: usize,
+        take: impl FnOnce(Render) -> Outcome<T>,
+    ) -> Outcome<T> {
         if let ([job], false) = (&output.jobs[..], output.keyed) {
             return self.with_json(job, |json| take(&|out| json(0, out).and_then(|()| out.write_all(b"\n"))));
         }
         let room = Room::default();
         let member = |job: &Job| self.with_json(job, |json| Ok(Ok(room.hold(|out| json(1, out)))));
         let (mut members, mut diagnostics) = (Vec::new(), Vec::new());
-        let jobs = output.jobs.par_iter().with_min_len(least_share(&output.jobs));
+        let jobs = output.jobs.par_iter().with_min_len(least_share);
         for member in jobs.map(member).collect::<Result<Vec<_>>>()? {
             member.map_or_else(|faults| diagnostics.extend(faults), |member| members.push(member));
         }

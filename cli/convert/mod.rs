@@ -86,8 +86,9 @@ impl Args {
         plan.spare_inputs(layouts.iter().map(|layout| &layout.path).chain(&self.schema).chain(&self.terrain))?;
         let mut diagnostics = self.unused_layouts(layouts, &plan, policy);
         let converter = Converter::new(self)?;
-        let deliver = |output| converter.convert(output, |render| self.deliver(output, render, policy));
-        let outcomes: Vec<_> = plan.outputs.par_iter().with_min_len(least_share(plan.jobs())).map(deliver).collect();
+        let share = least_share(plan.jobs());
+        let deliver = |output| converter.convert(output, share, |render| self.deliver(output, render, policy));
+        let outcomes: Vec<_> = plan.outputs.par_iter().with_min_len(share).map(deliver).collect();
 
         let (mut stored, mut failure) = (Vec::new(), None);
         for (output, outcome) in plan.outputs.into_iter().zip(outcomes) {

@@ -26,7 +26,7 @@ use rustc_hash::FxHashSet;
 
 use self::axis::Axis;
 use self::conduct::Conductor;
-use self::design::{Comparison, Design, Tallies, Variant, choose, spell};
+use self::design::{Comparison, Design, Variant, choose, spell};
 pub use self::figures::unknown_figures;
 use self::lab::Lab;
 pub use self::limits::DEFAULT_SEED;
@@ -198,8 +198,9 @@ impl Args {
         let partial = progress::is_interrupted();
         match self.shard {
             None => {
-                print(self.format, &design, &tallies, partial)?;
-                self.page.write(|| pages::experiment::page(runner, game, &Report::new(&design, &tallies, partial)))?;
+                let report = Report::new(&design, &tallies, partial);
+                print(self.format, &report)?;
+                self.page.write(|| pages::experiment::page(runner, game, &report))?;
             }
             Some(share) => {
                 let content = shard::fingerprint(game.essence() + &other.map(Game::essence).unwrap_or_default());
@@ -304,13 +305,12 @@ fn usual_runs(efforts: impl Iterator<Item = f64>) -> u64 {
     fitting(total).max(fitting(greatest).min(100))
 }
 
-pub fn print<D: Detail>(format: Format, design: &Design, tallies: &Tallies<D>, partial: bool) -> Result<()> {
-    let report = Report::new(design, tallies, partial);
+pub fn print<D: Detail>(format: Format, report: &Report<D>) -> Result<()> {
     let mut out = if format == Format::Text { output::for_people() } else { output::for_programs() };
     match format {
-        Format::Text => text::write(&report, &mut out)?,
-        Format::Csv => spreadsheet::write(&report, &mut out)?,
-        Format::Json => output::write_json(&mut out, &report)?,
+        Format::Text => text::write(report, &mut out)?,
+        Format::Csv => spreadsheet::write(report, &mut out)?,
+        Format::Json => output::write_json(&mut out, report)?,
     }
     Ok(out.flush()?)
 }

@@ -114,7 +114,7 @@ impl Loaded {
     }
 }
 
-fn assign(document: &mut Document, assignments: &[Assignment]) -> Result<()> {
+pub fn assign(document: &mut Document, assignments: &[Assignment]) -> Result<()> {
     Ok(assignments.iter().try_for_each(|Assignment { path, value }| document.set(path, value.clone()).map(drop))?)
 }
 

@@ -19,6 +19,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use self::limits::LINE_CHARACTERS;
 use self::page::Page;
 pub use self::pages::Illustrated;
+use crate::paths;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(id = "html-options")]
@@ -30,8 +31,7 @@ pub struct Args {
 
 /// One who takes `--html` for a switch has just named the content, which must not be written over.
 fn destination(path: PathBuf) -> Result<PathBuf> {
-    let is_page =
-        path.extension().is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"));
+    let is_page = paths::has_extension(&path, &["html", "htm"]);
     ensure!(is_page || !path.exists(), "that exists and is not a web page; name one to write, as in report.html");
     Ok(path)
 }

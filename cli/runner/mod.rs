@@ -18,7 +18,7 @@ use tiltyard_sim::fault::Fault;
 use tiltyard_sim::ids::PlayerId;
 use tiltyard_sim::load::Document;
 
-use crate::pack::{Assignment, Loaded, Project};
+use crate::pack::{Assignment, Loaded, Project, assign};
 use crate::tally::{Merge, Sheet, Tally};
 
 /// The player that follows its AI lists, unless another is asked for.
@@ -169,7 +169,7 @@ impl Game<Pack> for Loaded {
 
     fn vary_part(&self, part: &Document, values: &[Assignment]) -> Option<Pack> {
         let mut document = part.clone();
-        values.iter().try_for_each(|Assignment { path, value }| document.set(path, value.clone()).ok().map(drop))?;
+        assign(&mut document, values).ok()?;
         document.compile().pack
     }
 

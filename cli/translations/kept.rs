@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::language;
 use crate::diagnostics::Location;
 use crate::json::{self, Dialect};
+use crate::output::write_pretty_json;
 use crate::{files, paths};
 
 /// Hidden and not `.json`, so that a game that loads every file of the folder does not take it for a language.
@@ -58,9 +59,6 @@ impl Kept {
     }
 
     pub fn save(&self) -> Result<()> {
-        files::write_atomically(&self.path, |out| {
-            serde_json::to_writer_pretty(&mut *out, self)?;
-            writeln!(out)
-        })
+        files::write_atomically(&self.path, |out| write_pretty_json(out, self))
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -64,8 +64,7 @@ impl Settings {
     }
 
     pub fn encoding(&self) -> Result<SheetEncoding> {
-        let named = |name| files::encoding_named(name).map_err(|cause| anyhow!("`{name}` is {cause}"));
-        self.encoding.as_deref().map(named).transpose()
+        files::encoding_of_setting(self.encoding.as_deref())
     }
 
     /// The fraction of its lines that `language` must have translated.

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::diagnostics::{Diagnostic, Location, Severity};
+use crate::output::write_pretty_json;
 
 pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
     #[derive(Serialize)]
     struct Report<'a> {
         diagnostics: &'a [Diagnostic],
     }
-    serde_json::to_writer_pretty(&mut *out, &Report { diagnostics })?;
-    writeln!(out)
+    write_pretty_json(out, &Report { diagnostics })
 }
 
 #[derive(Serialize)]

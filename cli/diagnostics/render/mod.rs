@@ -9,12 +9,12 @@ mod text;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::path::{self, Path};
+use std::path::Path;
 
 pub use text::{summary, write_text};
 
 use super::{Diagnostic, Source};
-use crate::output;
+use crate::{output, paths};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -64,8 +64,7 @@ pub fn print(format: Format, diagnostics: &[Diagnostic]) -> io::Result<()> {
 fn name_in_checkout(source: &Source) -> String {
     let within = |root| Some(source.path.canonicalize().ok()?.strip_prefix(root).ok()?.to_owned());
     let root = std::env::var_os("GITHUB_WORKSPACE").and_then(|root| Path::new(&root).canonicalize().ok());
-    root.and_then(within)
-        .map_or_else(|| source.name(), |name| name.to_string_lossy().replace(path::MAIN_SEPARATOR, "/"))
+    root.and_then(within).map_or_else(|| source.name(), |name| paths::with_slashes(&name))
 }
 
 /// Runs of diagnostics that share a file.

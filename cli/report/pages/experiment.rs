@@ -1,7 +1,7 @@
 //! The page of `battle` and of `waves`: the answer, any comparison, and then each case.
 
 use super::{Illustrated, Sitting, comparison, label};
-use crate::experiment::report::{Entry, Report};
+use crate::experiment::report::{Entry, Report, by_player};
 use crate::report::chart::{Scale, Span};
 use crate::report::limits::{OVERVIEW_ROWS, SECTIONS};
 use crate::report::page::{Body, Card, Cell, Page, Section, Table, Tone};
@@ -21,9 +21,8 @@ pub fn page<R: Illustrated>(runner: &R, game: &dyn Game<R::Version>, report: &Re
     if entries.len() > 1 {
         let first = sections.len() + 1;
         let section_of = |index| detailed.binary_search(&index).ok().map(|place| first + place);
-        let players = report.base.0.iter().take(SECTIONS).filter_map(|(id, entries)| {
-            R::compare(id, &Vec::from_iter(entries.iter().map(|(&player, entry)| (player, &entry.report))))
-        });
+        let players =
+            report.base.0.iter().take(SECTIONS).filter_map(|(id, entries)| R::compare(id, &by_player(entries)));
         sections.push(Section::new("Overview", [overview(&entries, section_of)].into_iter().chain(players).collect()));
     }
     for &(id, entry) in detailed.iter().map(|&index| &entries[index]) {

@@ -66,9 +66,19 @@ impl OutsideGame {
         };
         let mut game = Self { source, base: Version::default(), asked: [ids.to_vec(), players.to_vec()] };
         game.base = game.files().map(Version::of).transpose()?.unwrap_or_default();
-        game.base = game.vary(&args.set).context("bad --set")?;
+        game.base = game.with_values(&args.set).context("bad --set")?;
         ensure!(!game.ids(D::COLLECTION).is_empty(), "say what the engine is to play, with `--{} ID`", D::NOUN);
         Ok(Some(game))
+    }
+
+    /// The base with these values, which a pack must have accepted already.
+    fn with_values(&self, values: &[Assignment]) -> Result<Version> {
+        let (mut version, declared) = (self.base.clone(), self.settings().filter(|it| !it.values.is_empty()));
+        for Assignment { path, value } in values {
+            declared.map(|settings| settings.value(path)).transpose()?;
+            version.values.insert(path.clone(), value.clone());
+        }
+        Ok(version)
     }
 
     fn files(&self) -> Option<&Project> {
@@ -102,12 +112,7 @@ impl Game<Version> for OutsideGame {
         if let Source::Pack(loaded) = &self.source {
             loaded.variant(values)?;
         }
-        let (mut version, declared) = (self.base.clone(), self.settings().filter(|it| !it.values.is_empty()));
-        for Assignment { path, value } in values {
-            declared.map(|settings| settings.value(path)).transpose()?;
-            version.values.insert(path.clone(), value.clone());
-        }
-        Ok(version)
+        self.with_values(values)
     }
 
     fn ids(&self, collection: &str) -> Vec<&str> {

@@ -11,6 +11,7 @@ use tiltyard_sim::fault::{Part, Step};
 
 use crate::diagnostics::{Diagnostic, Location, Source};
 use crate::json::{self, Dialect, Spans};
+use crate::output::write_pretty_json;
 use crate::translations::edit::po::{field, header};
 use crate::translations::formats::csv::Sheet;
 use crate::translations::formats::{Format, SheetEncoding, State, po, split_context};
@@ -100,9 +101,7 @@ impl Todo {
         let format = format_of(path)?;
         let delimiter = if has_tabs(path) { b'\t' } else { b',' };
         files::write_atomically(path, |out| match format {
-            Format::Json => {
-                serde_json::to_writer_pretty(&mut *out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
-            }
+            Format::Json => write_pretty_json(out, self),
             Format::Po => self.write_po(out),
             Format::Csv => self.write_csv(out, delimiter),
         })

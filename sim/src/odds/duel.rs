@@ -3,7 +3,7 @@
 use super::{Effort, Exchange, Odds, OddsError, Rolls, Trial};
 use crate::battle::{Aim, Battle, Command, Deed, Refusal};
 use crate::content::{Side, Targets};
-use crate::grid::{Grid, Pos};
+use crate::grid::Pos;
 use crate::ids::{AbilityId, EncounterId, Id, RoleId, Slot, StatusId, TerrainId};
 use crate::limits::MAP_SIDE;
 use crate::pack::{Encounter, Map, Objectives, Pack, Placement};
@@ -67,12 +67,13 @@ impl Duel {
     }
 
     fn map(&self, pack: &Pack, tiles: [Pos; 2]) -> Map {
-        let grid = Grid { kind: pack.rules.grid, width: self.distance + 1 + 2 * MARGIN, height: 1 + 2 * MARGIN };
-        let mut cells = vec![pack.terrain.len() as u32; grid.cells()];
-        grid.tiles().for_each(|pos| cells[grid.cell(pos)] = self.field.0);
-        cells[grid.cell(tiles[0])] = self.attacker.terrain.0;
-        cells[grid.cell(tiles[1])] = self.defender.terrain.0;
-        Map { grid, cells: cells.into(), ..Map::default() }
+        Map::painted(pack, self.distance + 1 + 2 * MARGIN, 1 + 2 * MARGIN, |pos| {
+            Some(match pos {
+                _ if pos == tiles[1] => self.defender.terrain,
+                _ if pos == tiles[0] => self.attacker.terrain,
+                _ => self.field,
+            })
+        })
     }
 
     fn encounter(&self, pack: &Pack, tiles: [Pos; 2]) -> Encounter {

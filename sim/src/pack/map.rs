@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Pack;
 use crate::grid::{Grid, Polygon, Pos};
 use crate::ids::{RegionId, TerrainId};
 
@@ -38,6 +39,14 @@ pub enum Place {
 }
 
 impl Map {
+    /// A map of this size whose tiles are the terrain that `terrain` gives, or else barred.
+    pub(crate) fn painted(pack: &Pack, width: i32, height: i32, terrain: impl Fn(Pos) -> Option<TerrainId>) -> Self {
+        let (grid, wall) = (Grid { kind: pack.rules.grid, width, height }, pack.terrain.len() as u32);
+        let mut cells = vec![wall; grid.cells()];
+        grid.tiles().for_each(|pos| cells[grid.cell(pos)] = terrain(pos).map_or(wall, |terrain| terrain.0));
+        Self { grid, cells: cells.into(), ..Self::default() }
+    }
+
     #[inline]
     pub fn terrain_at(&self, pos: Pos) -> TerrainId {
         TerrainId(self.cells[self.grid.cell(pos)])

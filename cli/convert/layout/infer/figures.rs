@@ -18,8 +18,11 @@ const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 pub fn check(sample: &Sample, body: &[Vec<&str>], separator: &Separator) -> Result<(), Mistake> {
     let decimal_comma = *separator == Separator::Byte(b';');
     let is_plain = |cell: &str| cell.is_empty() || Digits::of(cell, decimal_comma).is_some();
+    let mut rows = Vec::from_iter(body);
     for column in 0..body.iter().map(Vec::len).max().unwrap_or(0) {
-        let mut odd = body.iter().filter_map(|row| row.get(column)).filter(|cell| !is_plain(cell));
+        // Otherwise one very wide row would cost a pass over all rows for each of its cells.
+        rows.retain(|row| column < row.len());
+        let mut odd = rows.iter().map(|row| &row[column]).filter(|cell| !is_plain(cell));
         if let Some((cell, dress)) = odd.next().and_then(|cell| Some((cell, dress(cell)?)))
             && odd.all(|cell| self::dress(cell).is_some())
         {

@@ -24,6 +24,11 @@ use super::span::Span;
 pub struct Lives(IndexMap<Origin, Life, FxBuildHasher>);
 
 impl Lives {
+    /// Whether some unit could take a step, and it is not among those `cut`.
+    pub fn is_live(&self, step @ (node, edge): Step, cut: &FxHashSet<Step>) -> bool {
+        self.loose(node).chances[edge].is_ok() && !cut.contains(&step)
+    }
+
     pub fn of(graph: &Graph<'_>) -> Self {
         let mut lives = Self(IndexMap::default());
         (0..graph.nodes.len()).for_each(|node| _ = lives.intern(graph, Origin::loose(graph, node)));
@@ -98,8 +103,7 @@ pub struct Unrolling<'a> {
 impl<'a> Unrolling<'a> {
     /// Unrolls the lines that start with each of `roots`, as if the edges in `cut` were not there.
     pub fn new(graph: &'a Graph<'a>, lives: &'a mut Lives, cut: &'a FxHashSet<Step>, roots: &[usize]) -> Self {
-        let is_live =
-            |node: usize, edge: usize| lives.loose(node).chances[edge].is_ok() && !cut.contains(&(node, edge));
+        let is_live = |node: usize, edge: usize| lives.is_live((node, edge), cut);
         let mut tangle_of = vec![0; graph.nodes.len()];
         let mut tangles = Vec::from_iter(
             graph.components(is_live).into_iter().map(|members| Tangle { members, ..Tangle::default() }),

@@ -12,7 +12,7 @@ use crate::chains::limits::{LONGEST_RANGE, STEPS_TO_A_TURN};
 use crate::content::{Moment, Side, Targets};
 use crate::dice::Dice;
 use crate::event::Watcher;
-use crate::grid::{Grid, Pos};
+use crate::grid::Pos;
 use crate::ids::{HandlerId, Id, RoleId, Slot, TerrainId};
 use crate::limits::MAP_SIDE;
 use crate::pack::{Encounter, Map, Pack, Placement, Role, Terrain};
@@ -67,14 +67,6 @@ fn ground(pack: &Pack, roles: impl Iterator<Item = RoleId>) -> Vec<TerrainId> {
     if ground.is_empty() { vec![TerrainId(0)] } else { ground }
 }
 
-/// A map of this size whose tiles are the terrain that `terrain` gives, or else barred.
-fn map(pack: &Pack, width: i32, height: i32, terrain: impl Fn(Pos) -> Option<TerrainId>) -> Map {
-    let (grid, wall) = (Grid { kind: pack.rules.grid, width, height }, pack.terrain.len() as u32);
-    let mut cells = vec![wall; grid.cells()];
-    grid.tiles().for_each(|pos| cells[grid.cell(pos)] = terrain(pos).map_or(wall, |terrain| terrain.0));
-    Map { grid, cells: cells.into(), ..Map::default() }
-}
-
 /// Mixes kinds of terrain so that each tile has the others beside it.
 fn patchwork(ground: &[TerrainId], pos: Pos) -> TerrainId {
     ground[(pos.x + 2 * pos.y) as usize % ground.len()]
@@ -104,8 +96,9 @@ impl Arena {
         let roles = nodes.iter().map(|&node| graph.nodes[node].actor.role);
         let ground = layout.terrain.map_or_else(|| ground(pack, roles), |terrain| vec![terrain]);
         let is_open = |pos: Pos| i32::from(pos.x) < side || pos == foe_at;
-        let mut map =
-            map(pack, side.max(i32::from(foe_at.x) + 1), side, |pos| is_open(pos).then(|| patchwork(&ground, pos)));
+        let mut map = Map::painted(pack, side.max(i32::from(foe_at.x) + 1), side, |pos| {
+            is_open(pos).then(|| patchwork(&ground, pos))
+        });
         if layout.state != 1 {
             map.numbers = vec![layout.state; map.grid.cells()];
         }
@@ -121,7 +114,7 @@ impl Arena {
     /// For two units to set off each other's events, side by side.
     pub fn for_pair(pack: &Pack, roles: [RoleId; 2]) -> Self {
         let ground = ground(pack, roles.into_iter());
-        let map = map(pack, 2 * MARGIN + 2, 2 * MARGIN + 1, |pos| Some(patchwork(&ground, pos)));
+        let map = Map::painted(pack, 2 * MARGIN + 2, 2 * MARGIN + 1, |pos| Some(patchwork(&ground, pos)));
         let placements = [(0, Side::Player), (1, Side::Enemy)].map(|(index, side)| Placement {
             side,
             at: Pos::new(MARGIN + index, MARGIN),

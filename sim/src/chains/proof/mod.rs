@@ -106,8 +106,8 @@ impl<'a> Prover<'a> {
         let founders = Vec::from_iter(suspect.lead.first().into_iter().chain(&suspect.cycle).map(|step| step.0));
         self.prove_within(lives, &own, &founders, moves).or_else(|| {
             let is_inside = |&(node, edge): &Step| {
-                let is_live = lives.loose(node).chances[edge].is_ok() && !cut.contains(&(node, edge));
-                is_live && suspect.tangle.binary_search(&graph.nodes[node].edges[edge].to).is_ok()
+                lives.is_live((node, edge), cut)
+                    && suspect.tangle.binary_search(&graph.nodes[node].edges[edge].to).is_ok()
             };
             let inside = graph.steps_from(&suspect.tangle).filter(is_inside);
             let whole = Scope::new(graph, inside.chain(suspect.lead.iter().copied()));
