@@ -168,8 +168,11 @@ impl Args {
         let mut job =
             project.map_or_else(|| Job::of_path(path.clone()), |project| Job::of_project(project, self.follow_links));
         // A game with no pack may have more languages than those in the folder that `check` finds by its name.
-        if project.is_some_and(is_guess) && !job.path.ends_with("translations") && !path.ends_with(MANIFEST) {
-            job.path = path;
+        if let Some(project) = project.filter(|project| is_guess(project))
+            && !job.path.ends_with("translations")
+            && !path.ends_with(MANIFEST)
+        {
+            job.path = self.path.clone().unwrap_or_else(|| Path::new(".").join(&project.root));
         }
         job.named = self.code.iter().chain(&self.since).cloned().chain(self.field.iter().map(PathBuf::from)).collect();
         job.may_start = self.todo.is_some() || self.import.is_some() || self.pseudo;

@@ -18,6 +18,12 @@ fn it_prefers_the_smallest_change() {
 }
 
 #[test]
+fn a_goal_cannot_be_met_by_misspelling_a_summon() {
+    let refusal = coin_with(|_| {}).run(&words(&format!("{AIM} --goal summons.fo.made<=0.5"))).expect(2).stderr;
+    assert!(refusal.contains("there is no unit called `fo`"), "{refusal}");
+}
+
+#[test]
 fn the_answer_is_confirmed_on_fresh_dice() {
     let folder = coin_with(|_| {});
     let line = format!("{AIM} --goal win_rate=0.25..0.35");

@@ -67,6 +67,12 @@ fn check_fails_until_tune_has_written_its_answer() {
 }
 
 #[test]
+fn tune_starts_from_the_values_that_are_set() {
+    let answer = play(&project(), "tune --set skill=90 --vary skill=50..90:20 --goal win_rate=0.3.. --format json", "");
+    assert_eq!(answer.expect(0).json()["values"], json!({"skill": 90}));
+}
+
+#[test]
 fn a_game_that_reads_a_pack_is_told_its_folder_and_what_differs() {
     let folder = Folder::with(&[("ford/tiltyard.json", include_str!("../../fixtures/ford/tiltyard.json"))]);
     play(&folder, "battle ford -n 1 --set units.goblin.stats.atk=3", "").expect(0);

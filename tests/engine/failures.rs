@@ -72,6 +72,15 @@ fn a_bad_reply_says_what_is_wrong() {
 }
 
 #[test]
+fn a_game_cannot_report_the_rates_of_its_own_failures() {
+    let folder = project();
+    folder.write("reply", r#"{"run": 0, "outcome": "win", "figures": {"crash_rate": true}}"#);
+    let report = play(&folder, "battle -n 1 --format json", "all=file").expect(0).json();
+    let message = report["encounters"]["bridge"]["failed_runs"][0]["message"].as_str().unwrap();
+    assert!(message.contains("`crash_rate` counts the runs that fail"), "{message}");
+}
+
+#[test]
 fn a_game_may_end_after_each_run_or_write_as_windows_does() {
     let [plain, others @ ..] =
         ["", "all=once", "all=windows"].map(|way| play(&project(), "battle -n 9", way).expect(0));

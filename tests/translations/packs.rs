@@ -71,3 +71,17 @@ fn check_finds_a_folder_with_one_of_the_usual_names() {
     assert_eq!(Report::of(&folder, &[]).counts("de", ["done", "missing"]), [1, 2]);
     Folder::with(&[settings, ("lang/parser.lua", "")]).run(&["check"]).expect(0);
 }
+
+#[test]
+fn a_usual_folder_is_judged_alike_from_a_subfolder() {
+    let folder = Folder::with(&[
+        ("tiltyard.json", r#"{"translations": {"keep": ["OK"]}}"#),
+        ("lang/en.json", r#"{"a": "OK", "b": "Go"}"#),
+        ("lang/de.json", r#"{"a": "OK"}"#),
+        ("src/game.lua", ""),
+    ]);
+    let below = crate::support::run_in(&folder.path().join("src"), &["translations", "--format", "json"]);
+    for report in [Report::of(&folder, &[]), Report(below.expect(1).json())] {
+        assert_eq!(report.counts("de", ["done", "missing"]), [1, 1]);
+    }
+}

@@ -211,6 +211,13 @@ fn a_stand_in_is_not_taken_for_a_fraction() {
 }
 
 #[test]
+fn the_stand_in_for_a_faulty_named_formula_is_not_taken_for_a_negative_amount() {
+    let mut pack = jab(json!({ "hit": "power", "effects": [{ "damage": "power - 5" }] }));
+    merge(&mut pack, &json!({ "rules": { "formulas": { "power": "strenght" } } }));
+    assert!(sole_diagnostic(pack).contains("unknown-name"));
+}
+
+#[test]
 fn a_warning_hides_no_error() {
     let call = json!({ "target": "empty", "range": [1, 1], "effects": [{ "heal": -1 }] });
     let pack = duel(&[json!({ "abilities": { "call": call } })]).to_string();

@@ -15,6 +15,7 @@ use self::search::{Allowance, Search};
 use self::space::{Dimension, Space};
 use super::axis::{self, Axis};
 use super::design::choose;
+use super::figures::kind_summoned;
 use super::goal::{self, Bout, Goal};
 use super::lab::{self, Lab};
 use super::limits::TUNING_RUNS;
@@ -23,6 +24,7 @@ use crate::output::Format;
 use crate::report::{Illustrated, pages};
 use crate::runner::outside::{self, OutsideGame};
 use crate::runner::{DEFAULT_PLAYER, Detail, Game, Runner};
+use crate::tally::split_name;
 use crate::{Verdict, pack};
 
 /// By default the search gets the runs that should take this many microseconds, but at least `LEAST_BUDGET`.
@@ -124,6 +126,7 @@ impl Args {
         let mut goals = Vec::new();
         for text in &self.goal {
             let parsed = Goal::parse(text, [&ids, &players], [&all_ids, &all_players]);
+            let parsed = parsed.and_then(|goals| ensure_summons_exist(game, &goals).map(|()| goals));
             goals.extend(parsed.with_context(|| format!("bad --goal {text}"))?);
         }
         for id in ids.iter().filter(|_| self.goal.is_empty()) {
@@ -162,4 +165,12 @@ impl Args {
         ensure!(budget >= least_budget, "these goals need a --budget of at least {least_budget}");
         Ok(Allowance { runs: runs.min(budget / least_budget), entrants, budget })
     }
+}
+
+/// A kind that is never summoned counts as 0, which would meet a goal that misspells it.
+fn ensure_summons_exist<V>(game: &dyn Game<V>, goals: &[Goal]) -> Result<()> {
+    let Some(project) = game.project().filter(|project| project.is_pack) else { return Ok(()) };
+    let kinds = goals.iter().filter_map(|goal| kind_summoned(split_name(&goal.figure).0));
+    let units = Vec::from_iter(project.document.definitions("units").map(|(id, _)| id));
+    choose("unit", &Vec::from_iter(kinds.map(str::to_owned)), &units).map(drop)
 }

@@ -67,6 +67,12 @@ impl OutsideGame {
         let mut game = Self { source, base: Version::default(), asked: [ids.to_vec(), players.to_vec()] };
         game.base = game.files().map(Version::of).transpose()?.unwrap_or_default();
         game.base = game.with_values(&args.set).context("bad --set")?;
+        // As in a pack, today's values are those after `--set`.
+        if let Source::Settings(project) = &mut game.source
+            && !project.settings.outside.values.is_empty()
+        {
+            project.settings.outside.values.clone_from(&game.base.values);
+        }
         ensure!(!game.ids(D::COLLECTION).is_empty(), "say what the engine is to play, with `--{} ID`", D::NOUN);
         Ok(Some(game))
     }

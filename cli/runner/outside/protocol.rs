@@ -6,6 +6,7 @@ use tiltyard_sim::SeededDice;
 
 use super::game::Version;
 use super::limits::{MAX_FIGURE, MAX_NAME_BYTES};
+use super::report::FAILURES;
 use crate::runner::Case;
 use crate::tally::Kind;
 
@@ -100,6 +101,9 @@ fn figure(name: String, value: &Value) -> Result<(String, Kind, i64), String> {
     }
     if OUTCOMES.iter().any(|&(_, rate, _)| rate == name) {
         return Err(format!("`{name}` comes from `outcome`, and cannot be a figure"));
+    }
+    if FAILURES.iter().any(|&(_, rate, _)| rate == name) {
+        return Err(format!("`{name}` counts the runs that fail, and cannot be a figure"));
     }
     let number = value.as_f64().or(value.as_bool().map(f64::from)).filter(|number| number.abs() <= MAX_FIGURE);
     let (kind, number, wanted) = if name.ends_with("_rate") {

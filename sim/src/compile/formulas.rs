@@ -192,7 +192,7 @@ impl<'c> Resolver<'_, 'c> {
             "rand" | "chance" if !context.dice => self.unavailable(name, "dice are not rolled here"),
             "count" | "sum" | "lowest" | "highest" | "nearest" => self.aggregate(name, arguments, context),
             "chance" => {
-                let (faults, percent) = (self.compiler.faults.len(), self.node(&arguments[0], context));
+                let (faults, percent) = (self.compiler.faults_met, self.node(&arguments[0], context));
                 let written = self.compiler.as_written(&percent, faults, context);
                 self.compiler.check_percent(written, Part::Inside(arguments[0].span.clone()), || self.path.clone());
                 Expr::Chance(Box::new(percent))

@@ -54,6 +54,8 @@ struct Compiler<'c> {
     content: &'c Content,
     pack: Pack,
     faults: Vec<Fault>,
+    /// How many faults have been met, counting those that are not listed again.
+    faults_met: usize,
     budget: Budget,
     /// What is inlined in many places is still reported once.
     reported: FxHashSet<(&'static str, ContentPath, Part, String)>,
@@ -85,6 +87,7 @@ impl<'c> Compiler<'c> {
             content,
             pack: Pack::default(),
             faults: Vec::new(),
+            faults_met: 0,
             budget: Budget::default(),
             reported: FxHashSet::default(),
             words: Names::default(),
@@ -144,6 +147,7 @@ impl<'c> Compiler<'c> {
     }
 
     fn report(&mut self, fault: Fault) {
+        self.faults_met += 1;
         // Past the budget, parts are left out, and any fault may be only an echo of that.
         if self.budget.is_spent() {
             return;

@@ -9,7 +9,7 @@ use crate::formula::{Expr, Formula};
 impl<'c> Compiler<'c> {
     /// The value of a constant, unless it may hold a stand-in. There were `faults` before it was compiled.
     pub(super) fn as_written(&self, expr: &Expr, faults: usize, context: Context<'c>) -> Option<f64> {
-        expr.constant().filter(|_| !context.is_trial && self.faults.len() == faults)
+        expr.constant().filter(|_| !context.is_trial && self.faults_met == faults)
     }
 
     pub(super) fn check_percent(&mut self, percent: Option<f64>, part: Part, path: impl FnOnce() -> ContentPath) {
@@ -30,7 +30,7 @@ impl<'c> Compiler<'c> {
         key: &str,
         context: Context<'c>,
     ) -> Formula {
-        let (faults, percent) = (self.faults.len(), self.formula(source, owner, key, context));
+        let (faults, percent) = (self.faults_met, self.formula(source, owner, key, context));
         self.check_percent(self.as_written(&percent.expr, faults, context), Part::Value, || owner.key(key));
         percent
     }
@@ -43,7 +43,7 @@ impl<'c> Compiler<'c> {
         key: &str,
         context: Context<'c>,
     ) -> Formula {
-        let (faults, amount) = (self.faults.len(), self.formula(source, owner, key, context));
+        let (faults, amount) = (self.faults_met, self.formula(source, owner, key, context));
         if let Some(written) = self.as_written(&amount.expr, faults, context).filter(|&written| written < 0.0) {
             let (aim, opposite) = if key == "heal" { ("take hp", "damage") } else { ("give hp back", "heal") };
             let message = format!("`{key}` below 0 counts as 0, so {written} does nothing");
