@@ -17,7 +17,8 @@ use crate::tally::{Merge, Sheet, Tally};
 
 /// A job takes about this much of one entrant's runs at a time: enough to pay for a sheet, and no wait after Ctrl-C.
 const SLICE: Duration = Duration::from_millis(4);
-const MOST_RUNS_IN_A_SLICE: u64 = 1024;
+/// Not a power of two, or a run's place in every column of its sheet would compete for the same lines of the cache.
+const MOST_RUNS_IN_A_SLICE: u64 = 1000;
 
 /// The options of everything that plays many runs.
 #[derive(clap::Args, Clone, Debug)]

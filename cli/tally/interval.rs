@@ -53,6 +53,23 @@ impl Moments {
         self.absorb(Self { count: 1, sum: value.into(), squares: u128::from(value.unsigned_abs()).pow(2) });
     }
 
+    /// Those of some values, with the least and the most of them.
+    pub fn with_extremes(values: impl Iterator<Item = i64> + Clone) -> (Self, i64, i64) {
+        let (mut least, mut most, mut count, mut sum, mut squares) = (i64::MAX, i64::MIN, 0, 0i64, 0i64);
+        for value in values.clone() {
+            (least, most, count) = (least.min(value), most.max(value), count + 1);
+            (sum, squares) = (sum.wrapping_add(value), squares.wrapping_add(value.wrapping_mul(value)));
+        }
+        let mut moments = Self { count, sum: sum.into(), squares: squares as u128 };
+        // Single words are far quicker, and nearly always enough.
+        let largest = least.saturating_abs().max(most.saturating_abs());
+        if largest.checked_pow(2).and_then(|square| square.checked_mul(count as i64)).is_none() {
+            moments = Self::default();
+            values.for_each(|value| moments.add(value));
+        }
+        (moments, least, most)
+    }
+
     pub fn variance(self) -> f64 {
         let count = self.count as f64;
         let exact = self.squares.checked_mul(self.count.into()).zip(self.sum.unsigned_abs().checked_pow(2));

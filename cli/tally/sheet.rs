@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::figure::Sample;
 use super::interval::Moments;
@@ -106,18 +106,15 @@ impl<D: Default> Sheet<D> {
 }
 
 fn sum_up(kind: Kind, values: &[i64], first_run: u64) -> Option<Figure> {
-    let (mut least, mut most, mut moments) = (i64::MAX, i64::MIN, Moments::default());
-    for &value in values.iter().filter(|&&value| value != ABSENT) {
-        (least, most) = (least.min(value), most.max(value));
-        moments.add(value);
-    }
+    let given = || values.iter().copied().filter(|&value| value != ABSENT);
+    let (moments, least, most) = Moments::with_extremes(given());
     let first = |value| Some(Sample { value, run: first_run + values.iter().position(|&own| own == value)? as u64 });
     let (least, most) = (first(least)?, first(most)?);
-    let mut counts = BTreeMap::new();
+    let mut counts = FxHashMap::default();
     if kind == Kind::Spread {
         for (&value, run) in values.iter().zip(first_run..).filter(|(value, _)| **value != ABSENT) {
             counts.entry(value).or_insert(Seen { runs: 0, first_run: run }).runs += 1;
         }
     }
-    Some(Figure { kind, least, most, values: counts, moments, differences: Moments::default() })
+    Some(Figure { kind, least, most, values: counts.into_iter().collect(), moments, differences: Moments::default() })
 }

@@ -76,6 +76,7 @@ pub mod named;
 pub mod odds;
 pub mod pack;
 mod paths;
+mod playbook;
 pub mod state;
 pub mod text;
 
@@ -84,4 +85,5 @@ pub use dice::SeededDice;
 pub use event::{Event, Watcher};
 pub use pack::{Pack, Stage};
 pub use paths::Paths;
+pub use playbook::Playbooks;
 pub use state::Outcome;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_sim::content::Side;
 use tiltyard_sim::ids::{EncounterId, PlayerId};
 use tiltyard_sim::state::World;
-use tiltyard_sim::{Battle, Pack, Paths, SeededDice, Watcher};
+use tiltyard_sim::{Battle, Pack, Playbooks, SeededDice, Watcher};
 
 use self::ai::{Habits, Shadow};
 pub use self::report::BattleReport;
@@ -28,6 +28,13 @@ const REAL_TIME_EFFORT: f64 = 12.0;
 pub struct Battles {
     /// Whether to count what the AI tries.
     pub ai: bool,
+}
+
+/// What one job keeps warm.
+#[derive(Default)]
+pub struct Caches {
+    routes: Routes,
+    playbooks: Playbooks,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -84,18 +91,17 @@ impl<R: Recorder> Recorder for Option<R> {
 
 impl Runner for Battles {
     type Version = Pack;
-    type Worker = Routes;
+    type Worker = Caches;
     type Detail = BattleDetail;
 
-    fn play(&self, routes: &mut Routes, case: &Case<Pack>, sheet: &mut Sheet<BattleDetail>) -> Result<(), Halt> {
+    fn play(&self, caches: &mut Caches, case: &Case<Pack>, sheet: &mut Sheet<BattleDetail>) -> Result<(), Halt> {
         let ids @ (encounter, _) = find(case).map_err(Halt::Error)?;
-        let paths = routes.suited_to(case.id, case.version, case.version.encounters[encounter].map);
         let scorer = Scorer::new(&case.version.encounters[encounter], sheet);
         let stakeout = case.version.encounters[encounter].squad.as_ref().map(|_| Stakeout::new(sheet));
         if self.ai || stakeout.is_some() {
-            play_with((scorer, (self.ai.then(Shadow::default), stakeout)), paths, case, ids, sheet)
+            play_with((scorer, (self.ai.then(Shadow::default), stakeout)), caches, case, ids, sheet)
         } else {
-            play_with(scorer, paths, case, ids, sheet)
+            play_with(scorer, caches, case, ids, sheet)
         }
     }
 
@@ -121,19 +127,22 @@ fn find(case @ Case { version: pack, id, .. }: &Case<Pack>) -> anyhow::Result<(E
 
 fn play_with<W: Recorder>(
     recorder: W,
-    paths: &mut Paths,
+    Caches { routes, playbooks }: &mut Caches,
     case: &Case<Pack>,
     (encounter, player): (EncounterId, PlayerId),
     sheet: &mut Sheet<BattleDetail>,
 ) -> Result<(), Halt> {
+    let paths = routes.suited_to(case.id, case.version, case.version.encounters[encounter].map);
     let mut battle = Battle::unstarted(case.version, encounter, SeededDice::from(0), recorder, std::mem::take(paths));
     battle.set_player(player);
+    battle.borrow_playbook(playbooks);
     for run in sheet.runs() {
         battle.restart(SeededDice::new(case.seed, run));
         battle.play().map_err(|fault| case.halt(run, &fault))?;
         let (world, recorder) = battle.watched();
         recorder.record(world, run, sheet);
     }
+    battle.return_playbook(playbooks);
     let recorder;
     (recorder, *paths) = battle.into_parts();
     recorder.finish(case.version, sheet);

@@ -15,8 +15,16 @@ pub const OUTCOME_RATES: [&str; 4] = ["win_rate", "loss_rate", "timeout_rate", "
 
 #[derive(Clone, Copy, Default)]
 struct Account {
-    dealt: i64,
-    taken: i64,
+    dealt: u64,
+    taken: u64,
+}
+
+impl Account {
+    /// What it has dealt and taken. That leaves it empty.
+    fn close(&mut self) -> [i64; 2] {
+        let Self { dealt, taken } = std::mem::take(self);
+        [dealt, taken].map(|sum| sum.try_into().unwrap_or(i64::MAX))
+    }
 }
 
 /// All the units of one kind that were made during a battle.
@@ -94,9 +102,9 @@ impl Watcher for Scorer {
             Event::Damaged { unit, source, amount } if amount > 0 => {
                 self.last_hurt = world.state.round;
                 let victim = self.account(world, unit);
-                victim.taken = victim.taken.saturating_add(amount);
+                victim.taken = victim.taken.saturating_add(amount as u64);
                 if let Some(dealer) = source.map(|source| self.account(world, source)) {
-                    dealer.dealt = dealer.dealt.saturating_add(amount);
+                    dealer.dealt = dealer.dealt.saturating_add(amount as u64);
                 }
             }
             Event::Appeared { unit, .. } if unit.index() >= self.placed.len() => self.brood(world, unit).made += 1,
@@ -125,18 +133,18 @@ impl Recorder for Scorer {
             _ => {}
         }
         for (index, (account, &[died, hp_left, dealt, taken])) in self.placed.iter_mut().zip(&self.units).enumerate() {
-            let (slot, account) = (Slot::new(index), std::mem::take(account));
+            let (slot, [all_dealt, all_taken]) = (Slot::new(index), account.close());
             let is_dead = world.unit(slot).presence == Presence::Dead;
             sheet.set(died, run, is_dead);
-            sheet.set(hp_left, run, if is_dead { 0 } else { world.stat(slot, StatId::HP) });
-            sheet.set(dealt, run, account.dealt);
-            sheet.set(taken, run, account.taken);
+            sheet.set(hp_left, run, world.stat(slot, StatId::HP) * i64::from(!is_dead));
+            sheet.set(dealt, run, all_dealt);
+            sheet.set(taken, run, all_taken);
         }
         for brood in self.broods.iter_mut().filter(|brood| brood.made > 0) {
             let kind = &world.pack.names.units[brood.kind];
             let column = |figure| sheet.column(format!("summons.{kind}.{figure}"), Kind::Sparse);
             let columns = *brood.columns.get_or_insert_with(|| ["made", "damage_dealt", "damage_taken"].map(column));
-            let Account { dealt, taken } = std::mem::take(&mut brood.account);
+            let [dealt, taken] = brood.account.close();
             for (column, value) in columns.into_iter().zip([std::mem::take(&mut brood.made), dealt, taken]) {
                 sheet.set(column, run, value);
             }

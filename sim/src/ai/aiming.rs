@@ -22,12 +22,10 @@ impl<W: Watcher> Mind<'_, W> {
             return self.summon_on_best_tile(action, means, ability);
         }
         let (world, camp) = (self.world, legal::camp_aimed_at(self.mover.camp, ability));
-        let near = Range::up_to(self.paths.stride(world, &self.mover) + ability.range.high);
+        let near = self.striking_distance(ability);
         self.pad.candidates.clear();
         let favourite = match world.few_near(camp, self.mover.from, near) {
-            Some(few) if few.only_one().is_some() && action.only.is_none() && !action.needs_groundwork => {
-                few.only_one()
-            }
+            Some(few) if few.only_one().is_some() && action.takes_a_lone_target() => few.only_one(),
             Some(few) => {
                 let mut best = Ranked::LAST;
                 for target in few {
@@ -42,6 +40,12 @@ impl<W: Watcher> Mind<'_, W> {
             Some(to) => self.choose(to, means.aimed(Aim::Unit(target))),
             None => self.use_on_runner_up(action, means, ability),
         }
+    }
+
+    /// No target beyond this can be reached.
+    #[inline(always)]
+    pub(super) fn striking_distance(&mut self, ability: &Ability) -> Range {
+        Range::up_to(self.paths.stride(self.world, &self.mover) + ability.range.high)
     }
 
     /// Makes a target a candidate and returns its rank, which is the last if it fails `where`.
@@ -92,15 +96,9 @@ impl<W: Watcher> Mind<'_, W> {
             }
         }
         if action.reads_caught {
-            self.count_caught(ability, target);
+            self.scope.give(Given::Caught, self.world.count_caught(target, ability.area).into());
         }
         Some(())
-    }
-
-    fn count_caught(&mut self, ability: &Ability, target: Slot) {
-        let unit = self.world.unit(target);
-        let caught = self.world.count_near(unit.side.camp(), unit.at, Range::up_to(ability.area));
-        self.scope.give(Given::Caught, (caught as u32).into());
     }
 
     fn count_spent(&mut self, to: Pos) {
@@ -134,7 +132,7 @@ impl<W: Watcher> Mind<'_, W> {
 
     /// The first tile in reach from which the ability covers the target.
     #[inline(always)]
-    fn stand(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
+    pub(super) fn stand(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
         let distance = self.world.grid.distance(self.mover.from, self.world.unit(target).at);
         if ability.range.holds(distance) && !ability.needs_sight && action.from.is_none() {
             return Some(self.mover.from);

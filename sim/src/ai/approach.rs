@@ -53,7 +53,7 @@ impl<W: Watcher> Mind<'_, W> {
     }
 
     #[inline(never)]
-    fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
+    pub(super) fn preferred_enemy(&mut self, action: &Action, within: u64) -> Result<Slot, Refusal> {
         let all = Quarry { range: self.role.attack_range, within, nearest_only: false };
         let nearest = Quarry { nearest_only: true, ..all };
         let (best, _) = match action.with_walk {

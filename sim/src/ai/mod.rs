@@ -2,12 +2,14 @@
 
 mod aiming;
 mod approach;
+mod doubts;
 mod moving;
 
 use std::hint::cold_path;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::doubts::{Doubt, Fork, Trail};
 use crate::battle::legal::{self, Means};
 use crate::battle::{Command, Deed, Refusal};
 use crate::dice::Dice;
@@ -26,6 +28,7 @@ pub(crate) struct Pad {
     pub command: Command,
     /// What the unit must remember if it does as it has decided, such as its place in a script.
     pub notes: Vec<(Mark, i64)>,
+    pub trail: Trail,
     candidates: Vec<Ranked>,
     walks: Vec<(Slot, u64)>,
     threats: Vec<Pos>,
@@ -147,6 +150,10 @@ impl<'a, W: Watcher> Mind<'a, W> {
 
     #[inline(always)]
     fn try_action(&mut self, id: ActionId, action: &'a Action) -> Decision {
+        if self.pad.trail.is_kept {
+            cold_path();
+            self.pad.trail.tried.push(id);
+        }
         let decision = if !passes(&action.when, &mut self.scope) {
             Err(Refusal::WhenIsFalse)
         } else if let Some(points) = &action.points {

@@ -47,6 +47,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         Mind::new(scope, me, &mut self.paths, &mut self.watcher, &mut self.scratch.pad)
     }
 
+    /// Decides in earnest: the command is on the pad, and the unit remembers what it has noted.
+    #[inline(always)]
+    pub(super) fn think(&mut self, me: Slot) {
+        self.make_up_mind(me);
+        self.remember(me);
+    }
+
     /// Has a unit remember what it noted while it decided.
     #[inline(always)]
     pub(super) fn remember(&mut self, me: Slot) {

@@ -72,8 +72,7 @@ pub(crate) fn ready<'p>(world: &World<'p>, me: Slot, means: Means) -> Result<&'p
 #[inline(always)]
 pub(crate) fn usable<'p>(world: &World<'p>, me: Slot, id: AbilityId) -> Result<&'p Ability, Refusal> {
     let ability = &world.pack.abilities[id];
-    let is_free = (ability.blocked_by.len() | ability.cost.len() == 0) & ability.summon.is_none() & !world.is_clocked();
-    if is_free {
+    if ability.is_free() & !world.is_clocked() {
         Ok(ability)
     } else if !ability.blocked_by.is_empty() && is_blocked(world, me, ability) {
         Err(Refusal::Blocked)

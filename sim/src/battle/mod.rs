@@ -15,6 +15,7 @@ mod placing;
 mod players;
 mod population;
 mod reactions;
+mod recalling;
 mod schedule;
 mod staging;
 mod statuses;
@@ -37,6 +38,7 @@ use crate::ids::{HandlerId, PlayerId, Slot};
 use crate::limits::CYCLES;
 use crate::pack::{Pack, Stage};
 use crate::paths::Paths;
+use crate::playbook::Playbook;
 use crate::state::{Outcome, Ranked, State, UnitId, World};
 
 /// What a battle is waiting for.
@@ -52,6 +54,9 @@ pub enum Next {
 pub struct Battle<'p, D = SeededDice, W = ()> {
     world: World<'p>,
     paths: Paths,
+    playbook: Playbook,
+    /// False once a state from elsewhere has been restored.
+    is_from_the_start: bool,
     pub dice: D,
     pub watcher: W,
     scratch: Scratch,
@@ -77,6 +82,7 @@ struct Scratch {
     recent: Vec<HandlerId>,
     slots: Vec<Slot>,
     units: Vec<UnitId>,
+    /// The last round's turns, unless a unit has appeared since.
     order: Vec<Ranked>,
     pad: Pad,
     lull: Lull,
@@ -102,6 +108,8 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         Self {
             world,
             paths,
+            playbook: Playbook::default(),
+            is_from_the_start: false,
             dice,
             watcher,
             scratch: Scratch::default(),
@@ -125,6 +133,8 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Goes back, or forward, to a state of this same encounter.
     pub fn restore(&mut self, state: &State) {
         self.world.rewrite(|own| own.clone_from(state));
+        self.is_from_the_start = false;
+        self.scratch.order.clear();
         self.match_paths();
         self.paths.forget_battle();
         self.begin_budget();
@@ -176,21 +186,23 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Lets the AI play the turn that has begun, if one has.
     pub fn act(&mut self) {
         if let Some(unit) = self.world.state.active {
-            self.play_from(unit, false);
+            self.play_from(unit, false, false);
         }
     }
 
     /// Lets the AI play every unit to the end.
     pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
         if let Ok(Next::Turn(unit)) = self.advance() {
-            self.play_from(unit, true);
+            let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
+            self.play_from(unit, true, by_the_book);
+            self.playbook.count_turns(self.world.state.turns - turns, by_the_book);
         }
         self.ending()
     }
 
     /// The engine's inner loop, into which the common course of a turn is inlined.
     #[inline(never)]
-    fn play_from(&mut self, mut unit: UnitId, to_the_end: bool) {
+    fn play_from(&mut self, mut unit: UnitId, to_the_end: bool, by_the_book: bool) {
         // The turns before this call may not have been the AI's.
         self.scratch.lull = Lull::None;
         loop {
@@ -198,8 +210,11 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
                 cold_path();
                 self.end_turn(unit);
             } else {
-                self.make_up_mind(unit.slot);
-                self.remember(unit.slot);
+                if by_the_book {
+                    self.recall(unit.slot)
+                } else {
+                    self.think(unit.slot)
+                }
                 self.finish_turn(unit);
             }
             match if to_the_end { self.next_turn() } else { None } {
@@ -220,6 +235,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     #[inline(always)]
     fn tell(&mut self, event: Event) {
         self.scratch.lull.see(event);
+        self.playbook.see(event);
         self.watcher.see(&self.world, event);
     }
 

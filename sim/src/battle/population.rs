@@ -56,6 +56,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         } else if let Err(index) = roster.binary_search_by_key(&birth, birth_of) {
             roster.insert(index, slot);
         }
+        self.scratch.order.clear();
         if self.world.is_clocked() {
             self.join_clock(slot);
         }

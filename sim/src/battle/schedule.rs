@@ -11,6 +11,7 @@ use crate::dice::{Dice, Occasion, Purpose};
 use crate::event::{Event, Watcher};
 use crate::formula::Scope;
 use crate::ids::Slot;
+use crate::pack::Reliance;
 use crate::state::{Outcome, Ranked, UnitId, World};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
@@ -100,6 +101,17 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     fn order_turns(&mut self) {
+        if self.scratch.order.is_empty() || self.world.pack.rules.turn_order.relies_on > Reliance::Roles {
+            self.rank_units();
+        } else {
+            self.scratch.order.retain(|turn| self.world.is_present(turn.unit()));
+        }
+        self.world.state.waiting.clear();
+        self.world.state.waiting.extend(self.scratch.order.iter().rev().map(|turn| turn.unit()));
+    }
+
+    #[inline(always)]
+    fn rank_units(&mut self) {
         let (world, order) = (&self.world, &mut self.scratch.order);
         let rule = &world.pack.rules.turn_order;
         order.clear();
@@ -123,8 +135,6 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         } else {
             order.sort_unstable();
         }
-        self.world.state.waiting.clear();
-        self.world.state.waiting.extend(order.iter().rev().map(|turn| turn.unit()));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::formula::{Expr, Formula, Given, Trend};
 use crate::grid::Range;
 use crate::ids::{AbilityId, AiId, Id};
 use crate::limits::{EXPANDED_PARTS, NESTING};
-use crate::pack::{Action, Actions, Phase, Script, Verb};
+use crate::pack::{Action, Actions, Phase, Reliance, Script, Verb};
 
 /// A verb's name, the keys that it must have, and the others that it may have beside `when`.
 fn keys(verb: content::Verb) -> (&'static str, &'static [&'static str], &'static [&'static str]) {
@@ -124,6 +124,9 @@ impl<'c> Compiler<'c> {
             can_fail,
             rolls_dice,
             with_walk,
+            when_relies_on: Reliance::Anything,
+            choice_relies_on: Reliance::Anything,
+            stand_relies_on: Reliance::Anything,
             needs_groundwork: reads_caught || reads_spent || can_fail,
             only,
             prefer,

@@ -17,6 +17,7 @@ mod levels;
 mod maps;
 mod names;
 mod players;
+mod reliance;
 mod roles;
 mod rules;
 mod slips;
@@ -137,6 +138,7 @@ impl<'c> Compiler<'c> {
         self.note_moments();
         // Routes are found on the finished maps.
         if !self.has_error_since(0) {
+            self.note_reliance();
             self.pack.cutscenes = crate::cutscene::compile(self.content, &self.pack, &mut self.faults);
         }
     }

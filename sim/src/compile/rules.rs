@@ -113,6 +113,6 @@ impl Compiler<'_> {
             let path = path.key("extra_turns").index(index);
             (self.formula(&extra.when, &path, "when", Context::ME), self.formula(&extra.by, &path, "by", Context::ME))
         });
-        TurnOrder { phase_of, by, extra_turns: extra_turns.collect() }
+        TurnOrder { phase_of, by, extra_turns: extra_turns.collect(), ..TurnOrder::default() }
     }
 }

@@ -1,7 +1,5 @@
 //! Turns an [`Expr`] into closures. Each fuses its simple operands, which saves most of the indirect calls.
 
-use std::sync::Arc;
-
 use super::expr::{Binary, Expr, Field, Global, Subject, Unary};
 use super::operand::{Call, Linear, Multiple, Operand, Roll, Underfoot};
 use super::{Scope, whole};
@@ -107,6 +105,7 @@ impl Code {
             &Expr::Sees(a, b) => call(move |scope| f64::from(scope.sees(a, b))),
             &Expr::Look(look, a, b) => call(move |scope| scope.look(look, a, b)),
             Expr::Unary(op, a) => Self::unary(*op, code(a)),
+            Expr::Binary(op, parts) if let Some(comparison) = Self::comparison(*op, parts) => comparison,
             Expr::Binary(op, parts) if expr.magnitude().is_finite() => Self::binary(*op, parts.each_ref().map(code)),
             Expr::Binary(op, parts) => Self::checked_binary(*op, parts.each_ref().map(code), site),
             Expr::If(parts)
@@ -195,6 +194,18 @@ impl Code {
         ] fused!([a b] call(move |scope| OP.apply(a.value(scope), b.value(scope)))))
     }
 
+    /// Between sums of stats, it is their difference that is tested.
+    fn comparison(op: Binary, [a, b]: &[Expr; 2]) -> Option<Self> {
+        let difference = Linear::difference(a, b).filter(|_| op.compares())?;
+        // Its result for a difference that is below zero, zero, and above.
+        let results = [-1.0, 0.0, 1.0].map(|sign| op.apply(sign, 0.0));
+        fn test<const N: usize>(difference: Linear<[Multiple; N]>, results: [f64; 3]) -> Code {
+            call(move |scope| results[(difference.sum(scope).signum() + 1) as usize])
+        }
+        let two = difference.with::<2>().map(|two| test(two, results));
+        two.or_else(|| difference.with::<3>().map(|three| test(three, results)))
+    }
+
     fn rand([low, high]: [Self; 2], site: Option<SiteId>) -> Self {
         call(move |scope| match (whole(low.value(scope)), whole(high.value(scope))) {
             (low, high) if low <= high => scope.dice.rand(low, high) as f64,
@@ -228,9 +239,7 @@ impl Term {
                 let (low, high) = (ends[0].constant()?, ends[1].constant()?);
                 (low <= high).then(|| Self::Roll(Roll(whole(low), whole(high))))
             }
-            Expr::Field(Subject::Target, Field::Terrain { ref values, movements }) => {
-                Some(Self::Underfoot(Underfoot { values: Arc::clone(values), movements }))
-            }
+            _ if let Some(underfoot) = Underfoot::of(expr) => Some(Self::Underfoot(underfoot)),
             _ => {
                 let linear = Linear::of(expr)?;
                 let several = || linear.with().map(Self::TwoStats).or(linear.with().map(Self::ThreeStats));

@@ -1,6 +1,6 @@
 //! Compiled AI lists and boss scripts.
 
-use super::{Place, Program};
+use super::{Place, Program, Reliance};
 use crate::fault::ContentPath;
 use crate::formula::{Formula, Trend};
 use crate::grid::{Pos, Range};
@@ -44,7 +44,20 @@ pub struct Action {
     pub(crate) rolls_dice: bool,
     /// How an enemy's score goes with its `walk`. Unknown if `where` reads that, or if asking could roll dice or fail.
     pub(crate) with_walk: Trend,
+    pub(crate) when_relies_on: Reliance,
+    /// That of `where` and `prefer`.
+    pub(crate) choice_relies_on: Reliance,
+    /// That of `from`.
+    pub(crate) stand_relies_on: Reliance,
     pub path: ContentPath,
+}
+
+impl Action {
+    /// Whether a target with no rival is chosen without asking the formulas.
+    #[inline(always)]
+    pub(crate) fn takes_a_lone_target(&self) -> bool {
+        self.only.is_none() && !self.needs_groundwork
+    }
 }
 
 #[derive(Debug)]

@@ -10,7 +10,7 @@ mod program;
 mod role;
 mod tags;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use action::{Action, Actions, Phase, Script, Verb};
 pub use clock::{Pace, Sight, Timing};
@@ -66,6 +66,19 @@ pub struct Pack {
     pub moments: Moments,
     /// Worked out at the first runaway.
     pub(crate) intent: OnceLock<Intent>,
+    /// Its address tells this pack from every other.
+    pub(crate) identity: Arc<()>,
+}
+
+/// How much of a battle a formula's value depends on, from the least to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reliance {
+    /// Which units it is asked about.
+    Roles,
+    /// Also where everyone stands.
+    Position,
+    #[default]
+    Anything,
 }
 
 impl Pack {
@@ -115,6 +128,7 @@ pub struct Rules {
     pub pace: Pace,
     pub sight: Option<Sight>,
     pub zone_of_control: Option<ZoneOfControl>,
+    pub(crate) zones_rely_on: Reliance,
     pub max_generation: u32,
     pub max_units: usize,
     pub max_steps: u64,
@@ -137,6 +151,7 @@ pub struct TurnOrder {
     pub by: Option<Formula>,
     /// Each is whether a unit gets the turn, and its place in the order.
     pub extra_turns: Vec<(Formula, Formula)>,
+    pub(crate) relies_on: Reliance,
 }
 
 impl TurnOrder {
@@ -169,6 +184,14 @@ pub struct Ability {
     /// For an ability aimed at a tile, the summon that decides which tiles are free.
     pub summon: Option<SummonId>,
     pub program: Program,
+}
+
+impl Ability {
+    /// Whether, in turns, whoever has it can always use it.
+    #[inline(always)]
+    pub(crate) fn is_free(&self) -> bool {
+        (self.blocked_by.len() | self.cost.len() == 0) & self.summon.is_none()
+    }
 }
 
 #[derive(Debug)]

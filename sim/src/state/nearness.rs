@@ -34,6 +34,12 @@ impl World<'_> {
         )
     }
 
+    /// How many of a target's camp, itself included, lie within an area around it.
+    pub(crate) fn count_caught(&self, target: Slot, area: i32) -> u32 {
+        let unit = self.unit(target);
+        self.count_near(unit.side.camp(), unit.at, Range::up_to(area)) as u32
+    }
+
     #[inline(never)]
     fn for_each_of_many_near(&self, camp: usize, centre: Pos, range: Range, visit: &mut dyn FnMut(Slot)) {
         let is_near = |pos| range.holds(self.grid.distance(centre, pos));

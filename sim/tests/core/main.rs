@@ -4,6 +4,7 @@ mod generator;
 mod geometry;
 mod invariants;
 mod movement;
+mod playbook;
 mod players;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,0 +1,185 @@
+//! The parts of a decision that can go another way when the units stand just as they did before.
+
+use super::{Best, Mind, passes, score};
+use crate::battle::Command;
+use crate::battle::legal::{self, Means};
+use crate::content::Targets;
+use crate::formula::{Given, Scope};
+use crate::ids::{AbilityId, ActionId, AiId, ItemId, Slot};
+use crate::pack::{Ability, Action, Reliance, Verb};
+
+const MOST_RIVALS: usize = 7;
+
+/// A question whose answer is a small number, with 0 for no or for nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Doubt {
+    When(ActionId),
+    HasCharge(ItemId),
+    CanUse(AbilityId),
+    /// Which of them the action would choose.
+    Target(ActionId, Rivals),
+    /// Which of the enemies' roster an `approach` would choose.
+    Quarry(ActionId),
+}
+
+/// The targets that an action's formulas are asked about, in unit order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Rivals {
+    slots: [u8; MOST_RIVALS],
+    count: u8,
+    /// A bit for each that can be reached. The others are there only because asking about them rolls dice.
+    in_reach: u8,
+    /// The ability's area, if `caught` must be counted.
+    area: Option<u8>,
+}
+
+/// A doubt, the answer that it had, and how many it could have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fork {
+    pub doubt: Doubt,
+    pub answer: usize,
+    pub answers: usize,
+}
+
+/// The course of one decision.
+#[derive(Debug, Default)]
+pub(crate) struct Trail {
+    pub(super) is_kept: bool,
+    /// The actions that it came to.
+    pub(super) tried: Vec<ActionId>,
+    pub forks: Vec<Fork>,
+}
+
+impl Doubt {
+    /// `None` for one that takes a [`Mind`] to answer.
+    #[inline(always)]
+    pub fn answer(&self, scope: &mut Scope<'_>, me: Slot) -> Option<usize> {
+        let world = scope.world;
+        Some(match *self {
+            Self::When(action) => passes(&world.pack.actions[action].when, scope).into(),
+            Self::HasCharge(item) => Means::Item(item).at_hand(world, me).is_ok().into(),
+            Self::CanUse(ability) => legal::usable(world, me, ability).is_ok().into(),
+            Self::Target(action, ref rivals) => rivals.favourite(&world.pack.actions[action], scope, me),
+            Self::Quarry(_) => return None,
+        })
+    }
+}
+
+impl Rivals {
+    #[inline(always)]
+    fn favourite(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> usize {
+        let (world, mut best) = (scope.world, Best::none());
+        for (index, &target) in self.slots.iter().take(self.count.into()).enumerate() {
+            let target = Slot(target.into());
+            if let Some(area) = self.area {
+                std::hint::cold_path();
+                scope.give(Given::Caught, world.count_caught(target, area.into()).into());
+            }
+            scope.aim_at(target);
+            let nearness = || (-world.grid.distance(world.unit(me).at, world.unit(target).at)).into();
+            if let Some(score) = score(action, scope, nearness).filter(|_| self.in_reach >> index & 1 != 0) {
+                best.offer(index + 1, score);
+            }
+        }
+        best.0.unwrap_or(0)
+    }
+}
+
+impl Mind<'_, ()> {
+    #[inline(never)]
+    pub fn answer(&mut self, doubt: Doubt) -> usize {
+        doubt.answer(&mut self.scope, self.me).unwrap_or_else(|| {
+            let Doubt::Quarry(id) = doubt else { return 0 };
+            let (action, enemies) = (&self.world.pack.actions[id], &self.world.state.rosters[self.mover.camp ^ 1]);
+            let Verb::Approach { within } = action.verb else { return 0 };
+            let quarry = self.preferred_enemy(action, within).ok();
+            enemies.iter().position(|&enemy| Some(enemy) == quarry).map_or(0, |index| index + 1)
+        })
+    }
+
+    /// Decides, and keeps the trail.
+    pub fn rehearse(&mut self, list: AiId) -> Command {
+        self.pad.trail.tried.clear();
+        self.pad.trail.is_kept = true;
+        self.decide(list);
+        self.pad.trail.is_kept = false;
+        self.pad.command
+    }
+
+    /// Goes over a rehearsal, with the same dice, and adds its forks to the trail. It stops with `None` at an action
+    /// that doubts cannot account for.
+    pub fn review(&mut self) -> Option<()> {
+        let world = self.world;
+        self.pad.trail.forks.clear();
+        for index in 0..self.pad.trail.tried.len() {
+            let id = self.pad.trail.tried[index];
+            let action = &world.pack.actions[id];
+            let holds = match action.when_relies_on {
+                Reliance::Anything => self.fork(Doubt::When(id), 2),
+                _ => passes(&action.when, &mut self.scope),
+            };
+            if !holds {
+                continue;
+            }
+            let is_settled = action.choice_relies_on < Reliance::Anything;
+            match action.verb {
+                _ if action.points.is_some() || action.stand_relies_on == Reliance::Anything => return None,
+                Verb::Attack => self.review_use(id, self.role.attack)?,
+                Verb::Use(ability) => self.review_use(id, self.role.knows(ability).then_some(ability))?,
+                Verb::Item(item) => {
+                    let has_charge = self.fork(Doubt::HasCharge(item), 2);
+                    self.review_use(id, has_charge.then_some(world.pack.items[item].ability))?;
+                }
+                Verb::Approach { .. } if !is_settled => {
+                    self.fork(Doubt::Quarry(id), world.state.rosters[self.mover.camp ^ 1].len() + 1);
+                }
+                Verb::Approach { .. } | Verb::List(_) | Verb::Perform(_) | Verb::EndTurn => {}
+                Verb::Flee | Verb::KeepDistance(_) | Verb::Go { to: Some(_), .. } if is_settled => {}
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+
+    /// Whether the answer is more than 0.
+    fn fork(&mut self, doubt: Doubt, answers: usize) -> bool {
+        let answer = self.answer(doubt);
+        self.pad.trail.forks.push(Fork { doubt, answer, answers });
+        answer > 0
+    }
+
+    fn review_use(&mut self, id: ActionId, at_hand: Option<AbilityId>) -> Option<()> {
+        let Some(ability_id) = at_hand else { return Some(()) };
+        let (action, ability) = (&self.world.pack.actions[id], &self.world.pack.abilities[ability_id]);
+        let is_usable = ability.is_free() || self.fork(Doubt::CanUse(ability_id), 2);
+        if is_usable && action.choice_relies_on == Reliance::Anything {
+            let rivals = self.rivals(action, ability)?;
+            if rivals.count > u8::from(action.takes_a_lone_target()) {
+                self.fork(Doubt::Target(id, rivals), usize::from(rivals.count) + 1);
+            }
+        }
+        Some(())
+    }
+
+    fn rivals(&mut self, action: &Action, ability: &Ability) -> Option<Rivals> {
+        if ability.targets == Targets::Empty || action.reads_spent {
+            return None;
+        }
+        let (world, camp) = (self.world, legal::camp_aimed_at(self.mover.camp, ability));
+        let near = self.striking_distance(ability);
+        let area = if action.reads_caught { Some(ability.area.try_into().ok()?) } else { None };
+        let mut rivals = Rivals { slots: [0; MOST_RIVALS], count: 0, in_reach: 0, area };
+        for target in world.camp(camp) {
+            let is_near = near.holds(world.grid.distance(self.mover.from, world.unit(target).at));
+            let is_in_reach = is_near && self.stand(action, ability, target).is_some();
+            if is_in_reach || (is_near && action.rolls_dice && !action.can_fail) {
+                *rivals.slots.get_mut(usize::from(rivals.count))? = target.0.try_into().ok()?;
+                rivals.in_reach |= u8::from(is_in_reach) << rivals.count;
+                rivals.count += 1;
+            }
+        }
+        // A decision goes by slot, which dice and failures can tell from unit order.
+        let is_order_felt = action.rolls_dice || action.can_fail;
+        (!is_order_felt || rivals.slots[..rivals.count.into()].is_sorted()).then_some(rivals)
+    }
+}

@@ -1,0 +1,100 @@
+//! Taking a decision from the playbook, and adding one to it.
+
+use std::hint::cold_path;
+use std::mem::take;
+
+use super::{Battle, Command};
+use crate::ai::Mind;
+use crate::dice::{AnyDice, Dice, Purpose};
+use crate::event::Watcher;
+use crate::formula::Scope;
+use crate::ids::Slot;
+use crate::playbook::{Node, Page, Playbooks};
+
+impl<D: Dice, W: Watcher> Battle<'_, D, W> {
+    /// Starts from what earlier battles of this encounter have learnt, which only saves time.
+    pub fn borrow_playbook(&mut self, shelf: &mut Playbooks) {
+        self.playbook = shelf.take(&self.world);
+    }
+
+    /// Leaves what it has learnt for later battles.
+    pub fn return_playbook(&mut self, shelf: &mut Playbooks) {
+        shelf.put(&self.world, take(&mut self.playbook));
+    }
+
+    /// Learning takes dice that can be rolled again, and stats that only the pack has had a hand in.
+    pub(super) fn opens_playbook(&mut self) -> bool {
+        let has_seeded_dice = matches!(self.dice.lend(), AnyDice::Seeded(_));
+        !W::WANTS_REASONS && has_seeded_dice && self.is_from_the_start && self.playbook.open(&self.world)
+    }
+
+    /// As `think`, but by the book where that has a command.
+    #[inline(always)]
+    pub(super) fn recall(&mut self, me: Slot) {
+        let Some(mut page) = self.playbook.root(&self.world, me) else { return self.do_without(me, Node::Blank) };
+        if let Node::Doubt(..) = self.playbook.node(page) {
+            self.roll_for(Purpose::Decision, me);
+            page = self.settle_doubts(me, page);
+        }
+        match self.playbook.node(page) {
+            Node::Command(command, next) => self.scratch.pad.command = self.playbook.take(command, next),
+            end => {
+                cold_path();
+                self.do_without(me, end);
+            }
+        }
+    }
+
+    /// Follows a tree to its end.
+    #[inline(always)]
+    fn settle_doubts(&mut self, me: Slot, mut page: Page) -> Page {
+        let mut scope = Scope::new(&self.world, &mut self.dice, me, me);
+        while let Node::Doubt(doubt, first) = self.playbook.node(page) {
+            let Some(answer) = self.playbook.doubts[doubt].answer(&mut scope, me) else {
+                return self.settle_harder_doubts(me, page);
+            };
+            page = first.turned(answer);
+        }
+        page
+    }
+
+    #[inline(never)]
+    fn settle_harder_doubts(&mut self, me: Slot, mut page: Page) -> Page {
+        while let Node::Doubt(doubt, first) = self.playbook.node(page) {
+            let doubt = self.playbook.doubts[doubt];
+            page = first.turned(self.unwatched(me, |mind| mind.answer(doubt)));
+        }
+        page
+    }
+
+    #[inline(never)]
+    fn do_without(&mut self, me: Slot, end: Node) {
+        let has_room = self.playbook.miss();
+        match (has_room && end == Node::Blank).then(|| self.learn(me)).flatten() {
+            Some(command) => self.scratch.pad.command = command,
+            None => self.think(me),
+        }
+    }
+
+    /// `None` if the decision is not one that can be remembered.
+    fn learn(&mut self, me: Slot) -> Option<Command> {
+        if self.world.role(me).script.is_some() {
+            return self.playbook.learn(me, &[], None);
+        }
+        let list = self.world.unit(me).ai;
+        self.roll_for(Purpose::Decision, me);
+        let command = self.unwatched(me, |mind| mind.rehearse(list));
+        self.roll_for(Purpose::Decision, me);
+        let is_accounted_for = self.unwatched(me, |mind| mind.review().is_some());
+        // A formula that has failed must be asked, and fail, the next time too.
+        if self.world.failure.get().is_some() {
+            return None;
+        }
+        self.playbook.learn(me, &self.scratch.pad.trail.forks, is_accounted_for.then_some(command))
+    }
+
+    fn unwatched<T>(&mut self, me: Slot, think: impl FnOnce(&mut Mind<'_, ()>) -> T) -> T {
+        let scope = Scope::new(&self.world, &mut self.dice, me, me);
+        think(&mut Mind::new(scope, me, &mut self.paths, &mut (), &mut self.scratch.pad))
+    }
+}

@@ -1,0 +1,88 @@
+//! Which formulas give the same value whenever the units stand just so, so that a battle need not ask them again.
+
+use fixedbitset::FixedBitSet;
+
+use super::Compiler;
+use crate::formula::{Expr, Field, Formula, Global, Subject};
+use crate::ids::{ActionId, Id, StatId};
+use crate::pack::{Op, Pack, Reliance};
+
+impl Compiler<'_> {
+    pub(super) fn note_reliance(&mut self) {
+        let pack = &mut self.pack;
+        let judge = Judge::of(pack);
+        for id in (0..pack.actions.len()).map(ActionId::new) {
+            let action = &mut pack.actions[id];
+            action.when_relies_on = judge.all([&action.when]);
+            action.choice_relies_on = judge.all([&action.only, &action.prefer]);
+            action.stand_relies_on = judge.aside([&action.from]);
+        }
+        let rules = &mut pack.rules;
+        let zones = rules.zone_of_control.iter().flat_map(|zones| [&zones.exerts, &zones.ignores]);
+        rules.zones_rely_on = judge.aside(zones);
+        let order = &mut rules.turn_order;
+        let extra_turns = order.extra_turns.iter().flat_map(|(when, by)| [when, by]);
+        order.relies_on = extra_turns.map(|formula| judge.one(formula)).fold(judge.aside([&order.by]), Ord::max);
+    }
+}
+
+struct Judge {
+    /// The stats in which two units of one role can differ, or one unit over time.
+    changing: FixedBitSet,
+    has_latches: bool,
+}
+
+impl Judge {
+    fn of(pack: &Pack) -> Self {
+        let prices = pack.abilities.values().map(|ability| &ability.cost);
+        let paid = prices.chain(pack.summons.values().map(|summon| &summon.upkeep)).flatten().map(|price| price.0);
+        let changed = pack.code.iter().filter_map(|op| if let Op::Change(stat, _) = *op { Some(stat) } else { None });
+        let boosted = pack.statuses.values().flat_map(|status| &status.stats).map(|bonus| bonus.0);
+        let rolls = pack.roles.values().flat_map(|role| &role.rolls);
+        let rolled = rolls.flat_map(|roll| [roll.0, pack.rules.max_of(roll.0)]);
+        let started = pack.roles.values().flat_map(|role| &role.start).map(|start| start.0);
+        let changing = paid.chain(changed).chain(boosted).chain(rolled).chain(started).chain([StatId::HP]);
+        let has_latches = pack.maps.values().flat_map(|map| &map.regions).any(|region| region.latches);
+        Self { changing: changing.map(Id::index).collect(), has_latches }
+    }
+
+    fn all<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
+        formulas.into_iter().flatten().map(|formula| self.one(formula)).max().unwrap_or(Reliance::Roles)
+    }
+
+    /// For formulas that may be asked more or less often than a fresh battle would, which a failure would betray.
+    fn aside<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
+        let judge = |formula: &Formula| if formula.expr.can_fail() { Reliance::Anything } else { self.one(formula) };
+        formulas.into_iter().flatten().map(judge).max().unwrap_or(Reliance::Roles)
+    }
+
+    fn one(&self, formula: &Formula) -> Reliance {
+        let mut most = Reliance::Roles;
+        formula.expr.any(&mut |part| {
+            most = most.max(self.part(part));
+            most == Reliance::Anything
+        });
+        most
+    }
+
+    /// What a part reads itself, leaving out the parts inside it.
+    fn part(&self, part: &Expr) -> Reliance {
+        let is_at_hand = |subject| matches!(subject, Subject::Me | Subject::Target | Subject::Tile);
+        match *part {
+            Expr::Number(_) | Expr::Unary(..) | Expr::Binary(..) | Expr::If(_) | Expr::Lookup(..) | Expr::Site(..) => {
+                Reliance::Roles
+            }
+            Expr::Field(subject, ref field) if is_at_hand(subject) => match field {
+                Field::Stat(stat) if !self.changing.contains(stat.index()) => Reliance::Roles,
+                Field::Tag(_) | Field::Movement | Field::AttackLow | Field::AttackHigh => Reliance::Roles,
+                Field::Terrain { .. } | Field::Region(_) | Field::X | Field::Y => Reliance::Position,
+                _ => Reliance::Anything,
+            },
+            Expr::Distance(a, b) | Expr::Sees(a, b) if is_at_hand(a) && is_at_hand(b) => Reliance::Position,
+            Expr::Global(Global::State | Global::Region(_)) if !self.has_latches => Reliance::Position,
+            // In an action, that is `walk`, `caught` or `spent`.
+            Expr::Given(_) => Reliance::Position,
+            _ => Reliance::Anything,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A few units meet in the same positions run after run, so what the AI decided in each is worth remembering.
+//!
+//! A decision seldom rests on the position alone: it may also ask who has the least hp. So a position has a tree for
+//! each unit, which forks at each such [`Doubt`] and ends in a command. No result depends on what has been remembered.
+
+mod catalogue;
+mod ledger;
+mod position;
+mod shelf;
+
+use rustc_hash::FxHashMap;
+
+pub use self::shelf::Playbooks;
+
+use self::catalogue::Catalogue;
+use self::ledger::Ledger;
+use self::position::{Cast, Position};
+use crate::ai::{Doubt, Fork};
+use crate::battle::Command;
+use crate::event::Event;
+use crate::ids::{Id, Slot, StatId};
+use crate::limits::PLAYBOOK_BYTES;
+use crate::state::World;
+
+/// The place of a node. A position's trees lie side by side, by slot, and so do the answers to a doubt.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Page(u32);
+
+impl Page {
+    #[inline(always)]
+    pub fn turned(self, by: usize) -> Self {
+        Self(self.0 + by as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Node {
+    Blank,
+    /// The unit must think it through each time.
+    Open,
+    /// With the node for the answer 0.
+    Doubt(u16, Page),
+    /// With the position that its move leads to.
+    Command(u16, Page),
+}
+
+/// The decisions of one encounter of one pack.
+#[derive(Debug, Default)]
+pub(crate) struct Playbook {
+    pages: FxHashMap<Position, Page>,
+    nodes: Vec<Node>,
+    casts: Catalogue<Cast>,
+    pub doubts: Catalogue<Doubt>,
+    commands: Catalogue<Command>,
+    /// The position on the board, unless its cast has changed.
+    position: Option<Position>,
+    /// Its page, unless that has to be looked up.
+    here: Option<Page>,
+    ledger: Ledger,
+}
+
+impl Playbook {
+    /// Whether to use it for the battle at hand.
+    pub fn open(&mut self, world: &World<'_>) -> bool {
+        (self.position, self.here) = (None, None);
+        self.ledger.allows_another_battle() && Position::can_describe(world)
+    }
+
+    pub fn count_turns(&mut self, turns: u64, was_open: bool) {
+        self.ledger.turns += turns;
+        self.ledger.consulted += if was_open { turns } else { 0 };
+    }
+
+    /// Follows the position. It keeps its page only through the move of a command.
+    #[inline(always)]
+    pub fn see(&mut self, event: Event) {
+        match event {
+            Event::Moved { unit, to, forced, .. } => {
+                self.position.iter_mut().for_each(|position| position.put(unit, Some(to)));
+                self.here = self.here.filter(|_| !forced);
+            }
+            Event::Died { unit } => {
+                self.position.iter_mut().for_each(|position| position.put(unit, None));
+                self.here = None;
+            }
+            Event::Appeared { .. }
+            | Event::AiChanged { .. }
+            | Event::StatusApplied { .. }
+            | Event::StatusEnded { .. }
+            | Event::StatChanged { stat: StatId::MOVE, .. } => (self.position, self.here) = (None, None),
+            _ => {}
+        }
+    }
+
+    /// The start of a unit's tree, if the position is in the book.
+    #[inline(always)]
+    pub fn root(&mut self, world: &World<'_>, me: Slot) -> Option<Page> {
+        if self.here.is_none() {
+            self.here = self.look_up(world);
+        }
+        Some(self.here?.turned(me.index()))
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, world: &World<'_>) -> Option<Page> {
+        if self.position.is_none() {
+            self.position = Some(Position::of(world, self.casts.number(Cast::of(world)?)?));
+        }
+        self.pages.get(self.position.as_ref()?).copied()
+    }
+
+    #[inline(always)]
+    pub fn node(&self, page: Page) -> Node {
+        self.nodes[page.0 as usize]
+    }
+
+    /// A node's command, which the unit is about to carry out.
+    #[inline(always)]
+    pub fn take(&mut self, command: u16, next: Page) -> Command {
+        self.here = Some(next);
+        // Reading the page now has it in the cache by the next turn.
+        std::hint::black_box(self.node(next) == Node::Blank);
+        self.commands[command]
+    }
+
+    /// Notes that a unit must think for itself, and says whether there is room to learn from that.
+    pub fn miss(&mut self) -> bool {
+        self.ledger.misses += 1;
+        self.here = None;
+        self.position.is_some() && self.bytes() < PLAYBOOK_BYTES
+    }
+
+    fn bytes(&self) -> usize {
+        self.pages.len() * size_of::<(Position, Page)>() + self.nodes.len() * size_of::<Node>()
+    }
+
+    /// Adds the way through `forks` to a unit's tree. It ends in the command, which is then taken, or else is open.
+    pub fn learn(&mut self, me: Slot, forks: &[Fork], command: Option<Command>) -> Option<Command> {
+        let mut position = self.position?;
+        let mut page = self.page_of(position).turned(me.index());
+        for &Fork { doubt, answer, answers } in forks {
+            let doubt = self.doubts.number(doubt)?;
+            let first = if let Node::Doubt(known, first) = self.node(page) {
+                debug_assert_eq!(known, doubt, "the same answers lead to the same doubt");
+                first
+            } else {
+                self.add_blanks(answers)
+            };
+            self.nodes[page.0 as usize] = Node::Doubt(doubt, first);
+            page = first.turned(answer);
+        }
+        self.nodes[page.0 as usize] = Node::Open;
+        position.put(me, Some(command?.to));
+        let (command, next) = (self.commands.number(command?)?, self.page_of(position));
+        self.nodes[page.0 as usize] = Node::Command(command, next);
+        Some(self.take(command, next))
+    }
+
+    /// A new position is added.
+    fn page_of(&mut self, position: Position) -> Page {
+        self.pages.get(&position).copied().unwrap_or_else(|| {
+            let page = self.add_blanks(position.slots());
+            self.pages.insert(position, page);
+            page
+        })
+    }
+
+    fn add_blanks(&mut self, count: usize) -> Page {
+        let first = self.nodes.len();
+        self.nodes.resize(first + count, Node::Blank);
+        Page(first as u32)
+    }
+}

@@ -1,0 +1,62 @@
+//! Playbooks between battles.
+
+use std::sync::{Arc, Weak};
+
+use super::Playbook;
+use super::ledger::Ledger;
+use crate::limits::PLAYBOOK_BYTES;
+use crate::state::World;
+
+const MOST_BOOKS: usize = 128;
+
+/// What the AI has decided in earlier battles, for [`Battle::borrow_playbook`](crate::Battle::borrow_playbook). It
+/// tells one pack from another, but not from what it was before its fields were edited.
+#[derive(Debug, Default)]
+pub struct Playbooks {
+    /// The last to be used is last.
+    books: Vec<Volume>,
+    /// What a new book starts with.
+    ledger: Ledger,
+}
+
+#[derive(Debug)]
+struct Volume {
+    pack: Weak<()>,
+    /// The encounter's address, which is its own for as long as the pack lasts.
+    encounter: usize,
+    book: Playbook,
+}
+
+fn encounter_address(world: &World<'_>) -> usize {
+    std::ptr::from_ref(world.encounter).addr()
+}
+
+impl Playbooks {
+    /// With books that learn from the first battle on, whatever it costs. It is for tests.
+    #[doc(hidden)]
+    pub fn eager() -> Self {
+        Self { books: Vec::new(), ledger: Ledger { consulted: u32::MAX.into(), ..Ledger::default() } }
+    }
+
+    pub(crate) fn take(&mut self, world: &World<'_>) -> Playbook {
+        let (pack, encounter) = (Arc::as_ptr(&world.pack.identity), encounter_address(world));
+        match self.books.iter().position(|volume| volume.pack.as_ptr() == pack && volume.encounter == encounter) {
+            Some(index) => self.books.remove(index).book,
+            None => Playbook { ledger: self.ledger, ..Playbook::default() },
+        }
+    }
+
+    /// It drops the books of packs that are gone, and then the oldest, to stay within a budget.
+    pub(crate) fn put(&mut self, world: &World<'_>, book: Playbook) {
+        let (pack, encounter) = (Arc::downgrade(&world.pack.identity), encounter_address(world));
+        self.books.retain(|volume| volume.pack.strong_count() > 0);
+        self.books.push(Volume { pack, encounter, book });
+        let mut bytes = 0;
+        let fits = |volume: &&Volume| {
+            bytes += volume.book.bytes();
+            bytes <= 2 * PLAYBOOK_BYTES
+        };
+        let kept = self.books.iter().rev().take(MOST_BOOKS).take_while(fits).count();
+        self.books.drain(..self.books.len() - kept);
+    }
+}
