@@ -46,8 +46,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             next += 1;
             self.scratch.steps += 1;
             match *op {
-                Op::Damage(ref amount) => {
-                    let amount = amount.amount(&mut self.scope(me, target));
+                Op::Damage(ref formula) => {
+                    let amount = self.amount_of(formula, me, target);
                     let dealt = self.damage(target, Some(me), amount);
                     self.set_local(Program::DEALT, dealt as f64);
                 }
@@ -128,8 +128,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 *called = called.filter(|&called| called == Ending::Loss).or(Some(ending));
             }
             _ if !is_there => {}
-            Op::Heal(ref amount) => {
-                let amount = amount.amount(&mut self.scope(me, target));
+            Op::Heal(ref formula) => {
+                let amount = self.amount_of(formula, me, target);
                 self.heal(target, me, amount);
             }
             Op::Change(stat, ref by) => {
@@ -169,10 +169,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.world.is_on_board(unit) && !self.world.is_standing(unit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn roll_to_hit(&mut self, chance: Option<&Formula>, me: Slot, target: Slot) -> bool {
         let lands = chance.is_none_or(|chance| {
-            let percent = chance.value(&mut self.scope(me, target));
+            let percent = self.value_of(chance, me, target);
             self.dice.chance(percent)
         });
         if !lands {

@@ -33,7 +33,7 @@ use self::lull::Lull;
 use crate::ai::Pad;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
-use crate::formula::Scope;
+use crate::formula::{Formula, Scope, Values, amount};
 use crate::ids::{HandlerId, PlayerId, Slot};
 use crate::limits::CYCLES;
 use crate::pack::{Pack, Stage};
@@ -55,6 +55,7 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     world: World<'p>,
     paths: Paths,
     playbook: Playbook,
+    values: Values,
     /// False once a state from elsewhere has been restored.
     is_from_the_start: bool,
     pub dice: D,
@@ -109,6 +110,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
             world,
             paths,
             playbook: Playbook::default(),
+            values: Values::default(),
             is_from_the_start: false,
             dice,
             watcher,
@@ -134,6 +136,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     pub fn restore(&mut self, state: &State) {
         self.world.rewrite(|own| own.clone_from(state));
         self.is_from_the_start = false;
+        self.values.stop_remembering();
         self.scratch.order.clear();
         self.match_paths();
         self.paths.forget_battle();
@@ -192,6 +195,9 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// Lets the AI play every unit to the end.
     pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
+        if self.is_from_the_start {
+            self.values.start_remembering();
+        }
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
             self.play_from(unit, true, by_the_book);
@@ -242,6 +248,18 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     #[inline(always)]
     fn scope(&mut self, me: Slot, target: Slot) -> Scope<'_> {
         Scope::new(&self.world, &mut self.dice, me, target)
+    }
+
+    /// The value of a formula that comes up often.
+    #[inline(always)]
+    fn value_of(&mut self, formula: &Formula, me: Slot, target: Slot) -> f64 {
+        self.values.of(formula, (&self.world, &mut self.dice), [me, target], |value| value)
+    }
+
+    /// The same, rounded down and never negative.
+    #[inline(always)]
+    fn amount_of(&mut self, formula: &Formula, me: Slot, target: Slot) -> i64 {
+        self.values.of(formula, (&self.world, &mut self.dice), [me, target], amount)
     }
 
     #[inline(always)]

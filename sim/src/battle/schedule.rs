@@ -10,7 +10,6 @@ use crate::content::Moment;
 use crate::dice::{Dice, Occasion, Purpose};
 use crate::event::{Event, Watcher};
 use crate::formula::Scope;
-use crate::ids::Slot;
 use crate::pack::Reliance;
 use crate::state::{Outcome, Ranked, UnitId, World};
 
@@ -115,15 +114,19 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let (world, order) = (&self.world, &mut self.scratch.order);
         let rule = &world.pack.rules.turn_order;
         order.clear();
-        let scope = &mut Scope::new(world, &mut self.dice, Slot(0), Slot(0));
         for roster in &world.state.rosters {
             for &slot in roster {
                 let id = world.id(slot);
-                scope.dice.begin(Occasion { purpose: Purpose::Initiative, unit: id.birth, count: world.state.round });
-                scope.speak_of(slot);
-                order.push(Ranked::new(rule.by.as_ref().map_or(0.0, |by| by.value(scope)), id));
+                self.dice.begin(Occasion { purpose: Purpose::Initiative, unit: id.birth, count: world.state.round });
+                let value = if let Some(by) = &rule.by {
+                    self.values.of(by, (world, &mut self.dice), [slot, slot], Ranked::key)
+                } else {
+                    Ranked::key(0.0)
+                };
+                order.push(Ranked::by_key(value, id));
                 for (when, by) in &rule.extra_turns {
                     cold_path();
+                    let scope = &mut Scope::new(world, &mut self.dice, slot, slot);
                     if when.holds(scope) {
                         order.push(Ranked::new(by.value(scope), id));
                     }

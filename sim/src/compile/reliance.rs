@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::Compiler;
-use crate::formula::{Expr, Field, Formula, Global, Subject};
+use crate::formula::{Expr, Field, Formula, Gist, Global, Subject};
 use crate::ids::{ActionId, Id, StatId};
 use crate::pack::{Op, Pack, Reliance};
 
@@ -23,12 +23,24 @@ impl Compiler<'_> {
         let order = &mut rules.turn_order;
         let extra_turns = order.extra_turns.iter().flat_map(|(when, by)| [when, by]);
         order.relies_on = extra_turns.map(|formula| judge.one(formula)).fold(judge.aside([&order.by]), Ord::max);
+        if pack.roles.len().max(pack.terrain.len()) < Gist::MOST_IDS {
+            let frequent = pack.code.iter_mut().filter_map(|op| match op {
+                Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),
+                _ => None,
+            });
+            for (number, formula) in order.by.iter_mut().chain(frequent).enumerate() {
+                formula.gist =
+                    Gist::of(&formula.expr, number, &|part| judge.part(part) == Reliance::Roles).map(Box::new);
+            }
+        }
     }
 }
 
 struct Judge {
     /// The stats in which two units of one role can differ, or one unit over time.
     changing: FixedBitSet,
+    /// The tags that a placement gives.
+    placed_tags: FixedBitSet,
     has_latches: bool,
 }
 
@@ -43,7 +55,9 @@ impl Judge {
         let started = pack.roles.values().flat_map(|role| &role.start).map(|start| start.0);
         let changing = paid.chain(changed).chain(boosted).chain(rolled).chain(started).chain([StatId::HP]);
         let has_latches = pack.maps.values().flat_map(|map| &map.regions).any(|region| region.latches);
-        Self { changing: changing.map(Id::index).collect(), has_latches }
+        let placements = pack.stages().flat_map(|(_, encounter)| encounter.placements.values());
+        let placed_tags = placements.flat_map(|placement| placement.tags.iter()).map(|tag| tag.index()).collect();
+        Self { changing: changing.map(Id::index).collect(), placed_tags, has_latches }
     }
 
     fn all<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
@@ -74,6 +88,7 @@ impl Judge {
             }
             Expr::Field(subject, ref field) if is_at_hand(subject) => match field {
                 Field::Stat(stat) if !self.changing.contains(stat.index()) => Reliance::Roles,
+                Field::Tag(tag) if self.placed_tags.contains(tag.index()) => Reliance::Position,
                 Field::Tag(_) | Field::Movement | Field::AttackLow | Field::AttackHigh => Reliance::Roles,
                 Field::Terrain { .. } | Field::Region(_) | Field::X | Field::Y => Reliance::Position,
                 _ => Reliance::Anything,

@@ -2,6 +2,7 @@
 
 mod closure;
 mod expr;
+mod gist;
 mod operand;
 mod realtime;
 mod scope;
@@ -11,6 +12,7 @@ mod trend;
 use std::fmt;
 
 pub use expr::{Aggregate, Binary, Expr, Field, Given, Global, Group, Subject, Unary};
+pub(crate) use gist::{Gist, Values};
 pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
 pub(crate) use trend::Trend;
@@ -22,11 +24,13 @@ pub struct Formula {
     /// What it says, for analysis.
     pub expr: Expr,
     call: operand::Call,
+    /// For one whose values can be remembered.
+    pub(crate) gist: Option<Box<Gist>>,
 }
 
 impl Formula {
     pub(crate) fn new(expr: Expr) -> Self {
-        Self { call: closure::compile(&expr), expr }
+        Self { call: closure::compile(&expr), expr, gist: None }
     }
 
     #[inline]
@@ -48,7 +52,7 @@ impl Formula {
     /// Its value, rounded down and never negative.
     #[inline]
     pub(crate) fn amount(&self, scope: &mut Scope<'_>) -> i64 {
-        (self.value(scope) as i64).clamp(0, WHOLE_NUMBER)
+        amount(self.value(scope))
     }
 }
 
@@ -63,6 +67,12 @@ impl fmt::Debug for Formula {
 pub fn whole(value: f64) -> i64 {
     let truncated = (value as i64).clamp(-WHOLE_NUMBER + 1, WHOLE_NUMBER);
     truncated - i64::from(truncated as f64 > value)
+}
+
+/// Rounds down, and never below 0.
+#[inline]
+pub(crate) fn amount(value: f64) -> i64 {
+    (value as i64).clamp(0, WHOLE_NUMBER)
 }
 
 /// `f64::floor`, which on baseline x86-64 would be a call into the C library.

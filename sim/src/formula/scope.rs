@@ -48,12 +48,6 @@ impl<'a> Scope<'a> {
         Self { world, dice: dice.lend(), rows, me, target, other: Slot(0), tile: Pos::default(), given: [0.0; 2] }
     }
 
-    /// Changes `self`, for a formula that has no target.
-    #[inline]
-    pub fn speak_of(&mut self, me: Slot) {
-        (self.me, self.rows[0]) = (me, self.world.row(me));
-    }
-
     #[inline]
     pub fn aim_at(&mut self, target: Slot) {
         (self.target, self.rows[1]) = (target, self.world.row(target));

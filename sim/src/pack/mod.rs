@@ -73,9 +73,9 @@ pub struct Pack {
 /// How much of a battle a formula's value depends on, from the least to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reliance {
-    /// Which units it is asked about.
+    /// The roles of the units that it is asked about.
     Roles,
-    /// Also where everyone stands.
+    /// Also who they are, and where everyone stands.
     Position,
     #[default]
     Anything,

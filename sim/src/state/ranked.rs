@@ -12,11 +12,21 @@ impl Ranked {
     pub const LAST: Self = Self(u128::MAX);
 
     #[inline(always)]
-    pub fn new(value: f64, UnitId { slot, birth }: UnitId) -> Self {
+    pub fn new(value: f64, unit: UnitId) -> Self {
+        Self::by_key(Self::key(value), unit)
+    }
+
+    /// A number that falls as the value rises.
+    #[inline(always)]
+    pub fn key(value: f64) -> u64 {
         // Adding zero makes a negative zero equal to the positive one.
         let bits = (value + 0.0).to_bits();
-        let descending = if bits >> 63 == 0 { bits ^ u64::MAX >> 1 } else { bits };
-        Self(u128::from(descending) << 64 | u128::from(birth) << 32 | u128::from(slot.0))
+        if bits >> 63 == 0 { bits ^ u64::MAX >> 1 } else { bits }
+    }
+
+    #[inline(always)]
+    pub fn by_key(key: u64, UnitId { slot, birth }: UnitId) -> Self {
+        Self(u128::from(key) << 64 | u128::from(birth) << 32 | u128::from(slot.0))
     }
 
     /// `None` for `LAST`.
