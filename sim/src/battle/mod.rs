@@ -33,7 +33,7 @@ use self::lull::Lull;
 use crate::ai::Pad;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
-use crate::formula::{Formula, Scope, Values, amount};
+use crate::formula::{Formula, Scope, amount};
 use crate::ids::{HandlerId, PlayerId, Slot};
 use crate::limits::CYCLES;
 use crate::pack::{Pack, Stage};
@@ -55,9 +55,8 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     world: World<'p>,
     paths: Paths,
     playbook: Playbook,
-    values: Values,
-    /// False once a state from elsewhere has been restored.
-    is_from_the_start: bool,
+    /// If so, the state comes from elsewhere, and a unit's stats may not be those that the playbook takes it to have.
+    is_restored: bool,
     pub dice: D,
     pub watcher: W,
     scratch: Scratch,
@@ -110,8 +109,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
             world,
             paths,
             playbook: Playbook::default(),
-            values: Values::default(),
-            is_from_the_start: false,
+            is_restored: false,
             dice,
             watcher,
             scratch: Scratch::default(),
@@ -135,8 +133,8 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Goes back, or forward, to a state of this same encounter.
     pub fn restore(&mut self, state: &State) {
         self.world.rewrite(|own| own.clone_from(state));
-        self.is_from_the_start = false;
-        self.values.stop_remembering();
+        self.is_restored = true;
+        self.playbook.values.stop_remembering();
         self.scratch.order.clear();
         self.match_paths();
         self.paths.forget_battle();
@@ -195,8 +193,8 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// Lets the AI play every unit to the end.
     pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
-        if self.is_from_the_start {
-            self.values.start_remembering();
+        if !self.is_restored {
+            self.playbook.values.start_remembering();
         }
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
@@ -253,13 +251,13 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// The value of a formula that comes up often.
     #[inline(always)]
     fn value_of(&mut self, formula: &Formula, me: Slot, target: Slot) -> f64 {
-        self.values.of(formula, (&self.world, &mut self.dice), [me, target], |value| value)
+        self.playbook.values.of(formula, (&self.world, &mut self.dice), [me, target], |value| value)
     }
 
     /// The same, rounded down and never negative.
     #[inline(always)]
     fn amount_of(&mut self, formula: &Formula, me: Slot, target: Slot) -> i64 {
-        self.values.of(formula, (&self.world, &mut self.dice), [me, target], amount)
+        self.playbook.values.of(formula, (&self.world, &mut self.dice), [me, target], amount)
     }
 
     #[inline(always)]

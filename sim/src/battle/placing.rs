@@ -10,7 +10,7 @@ use crate::state::{Presence, Unit, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn set_up(&mut self) {
-        self.is_from_the_start = true;
+        self.is_restored = false;
         self.scratch.order.clear();
         let Some(opening) = &self.opening else { return self.place_units() };
         self.world.rewrite(|state| state.clone_from(opening));

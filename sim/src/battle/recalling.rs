@@ -15,6 +15,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Starts from what earlier battles of this encounter have learnt, which only saves time.
     pub fn borrow_playbook(&mut self, shelf: &mut Playbooks) {
         self.playbook = shelf.take(&self.world);
+        if self.is_restored {
+            self.playbook.values.stop_remembering();
+        }
     }
 
     /// Leaves what it has learnt for later battles.
@@ -22,10 +25,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         shelf.put(&self.world, take(&mut self.playbook));
     }
 
-    /// Learning takes dice that can be rolled again, and stats that only the pack has had a hand in.
+    /// Learning takes dice that can be rolled again.
     pub(super) fn opens_playbook(&mut self) -> bool {
         let has_seeded_dice = matches!(self.dice.lend(), AnyDice::Seeded(_));
-        !W::WANTS_REASONS && has_seeded_dice && self.is_from_the_start && self.playbook.open(&self.world)
+        !W::WANTS_REASONS && has_seeded_dice && !self.is_restored && self.playbook.open(&self.world)
     }
 
     /// As `think`, but by the book where that has a command.

@@ -119,7 +119,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 let id = world.id(slot);
                 self.dice.begin(Occasion { purpose: Purpose::Initiative, unit: id.birth, count: world.state.round });
                 let value = if let Some(by) = &rule.by {
-                    self.values.of(by, (world, &mut self.dice), [slot, slot], Ranked::key)
+                    self.playbook.values.of(by, (world, &mut self.dice), [slot, slot], Ranked::key)
                 } else {
                     Ranked::key(0.0)
                 };

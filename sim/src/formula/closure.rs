@@ -1,5 +1,7 @@
 //! Turns an [`Expr`] into closures. Each fuses its simple operands, which saves most of the indirect calls.
 
+use std::sync::Arc;
+
 use super::expr::{Binary, Expr, Field, Global, Subject, Unary};
 use super::operand::{Call, Linear, Multiple, Operand, Roll, Underfoot};
 use super::{Scope, whole};
@@ -239,7 +241,9 @@ impl Term {
                 let (low, high) = (ends[0].constant()?, ends[1].constant()?);
                 (low <= high).then(|| Self::Roll(Roll(whole(low), whole(high))))
             }
-            _ if let Some(underfoot) = Underfoot::of(expr) => Some(Self::Underfoot(underfoot)),
+            Expr::Field(Subject::Target, Field::Terrain { ref values, movements }) => {
+                Some(Self::Underfoot(Underfoot { values: Arc::clone(values), movements }))
+            }
             _ => {
                 let linear = Linear::of(expr)?;
                 let several = || linear.with().map(Self::TwoStats).or(linear.with().map(Self::ThreeStats));

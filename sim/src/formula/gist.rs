@@ -89,6 +89,10 @@ impl Values {
         self.0 = None;
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.as_deref().map_or(0, size_of_val)
+    }
+
     /// A formula's value, after `finish`, which must always be the same for that formula.
     #[inline(always)]
     pub fn of<T: Pod>(

@@ -1,5 +1,7 @@
 //! The leaves that closures fuse: small values that are worked out in line, where a call would cost more than they do.
 
+use std::sync::Arc;
+
 use super::expr::{Binary, Expr, Field, Subject, Unary};
 use super::scope::{Row, Scope};
 use crate::dice::Dice;
@@ -35,41 +37,16 @@ impl Operand for Roll {
     }
 }
 
-/// A value for each kind of terrain under the target, however that moves.
-pub(super) struct Underfoot(Box<[f64]>);
-
-impl Underfoot {
-    /// Each formula has a table of its own, so it must be a small one.
-    const MOST_ENTRIES: usize = 256;
-
-    /// For a terrain value, with any arithmetic on it that takes only constants and cannot fail.
-    pub fn of(expr: &Expr) -> Option<Self> {
-        let mapped = |part, map: &dyn Fn(f64) -> f64| {
-            let mut table = Self::of(part)?;
-            table.0.iter_mut().for_each(|value| *value = map(*value));
-            table.0.iter().all(|value| value.is_finite()).then_some(table)
-        };
-        match *expr {
-            Expr::Field(Subject::Target, Field::Terrain { ref values, movements }) => {
-                let rows = values.chunks(movements.max(1));
-                let is_even = |row: &[f64]| row.iter().all(|&value| value == row[0]);
-                let fits = values.len() <= Self::MOST_ENTRIES && rows.clone().all(is_even);
-                fits.then(|| Self(rows.map(|row| row[0]).collect()))
-            }
-            Expr::Binary(op, ref parts) => match **parts {
-                [ref part, Expr::Number(number)] => mapped(part, &|value| op.apply(value, number)),
-                [Expr::Number(number), ref part] => mapped(part, &|value| op.apply(number, value)),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
+/// A terrain value under the target.
+pub(super) struct Underfoot {
+    pub values: Arc<[f64]>,
+    pub movements: usize,
 }
 
 impl Operand for Underfoot {
     #[inline(always)]
     fn value(&self, scope: &mut Scope<'_>) -> f64 {
-        self.0[scope.footing_of_target().index()]
+        self.values[scope.footing(Subject::Target, self.movements)]
     }
 }
 

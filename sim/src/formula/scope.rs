@@ -5,7 +5,7 @@ use super::expr::{Aggregate, Field, Given, Global, Group, Subject};
 use crate::battle::Mishap;
 use crate::dice::{AnyDice, Dice};
 use crate::grid::Pos;
-use crate::ids::{Id, SiteId, Slot, TerrainId};
+use crate::ids::{Id, SiteId, Slot};
 use crate::state::{Mark, Presence, World};
 
 /// The distance to a unit that is not there: farther than any two tiles are apart.
@@ -119,11 +119,6 @@ impl<'a> Scope<'a> {
 
     pub(super) fn look(&self, look: Look, a: Subject, b: Subject) -> f64 {
         self.unit(a).zip(self.position(b)).map_or(0.0, |(unit, tile)| look.of(self.world, unit, tile))
-    }
-
-    #[inline(always)]
-    pub(super) fn footing_of_target(&self) -> TerrainId {
-        self.world.map.terrain_at(self.world.unit(self.target).at)
     }
 
     /// The entry of a terrain value for the ground under `subject` and the way it moves.

@@ -18,6 +18,7 @@ use self::position::{Cast, Position};
 use crate::ai::{Doubt, Fork};
 use crate::battle::Command;
 use crate::event::Event;
+use crate::formula::Values;
 use crate::ids::{Id, Slot, StatId};
 use crate::limits::PLAYBOOK_BYTES;
 use crate::state::World;
@@ -44,7 +45,7 @@ pub(crate) enum Node {
     Command(u16, Page),
 }
 
-/// The decisions of one encounter of one pack.
+/// The decisions of one encounter of one pack, and the values of its formulas.
 #[derive(Debug, Default)]
 pub(crate) struct Playbook {
     pages: FxHashMap<Position, Page>,
@@ -57,6 +58,7 @@ pub(crate) struct Playbook {
     /// Its page, unless that has to be looked up.
     here: Option<Page>,
     ledger: Ledger,
+    pub values: Values,
 }
 
 impl Playbook {
@@ -131,7 +133,7 @@ impl Playbook {
     }
 
     fn bytes(&self) -> usize {
-        self.pages.len() * size_of::<(Position, Page)>() + self.nodes.len() * size_of::<Node>()
+        self.pages.len() * size_of::<(Position, Page)>() + self.nodes.len() * size_of::<Node>() + self.values.bytes()
     }
 
     /// Adds the way through `forks` to a unit's tree. It ends in the command, which is then taken, or else is open.

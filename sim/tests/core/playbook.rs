@@ -2,26 +2,26 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tiltyard_sim::ids::StatId;
-use tiltyard_sim::{Battle, Event, Pack, Paths, Playbooks, SeededDice};
+use tiltyard_sim::ids::{Slot, StatId};
+use tiltyard_sim::{Battle, Pack, Paths, Playbooks, SeededDice};
 
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded};
 
 const RUNS: u64 = 25;
 
-/// A watcher that wants reasons has every decision made afresh.
-fn assert_plays_as_if_watched(pack: &Pack, shelf: &mut Playbooks) {
+/// A battle that has been restored works everything out afresh.
+fn assert_plays_as_afresh(pack: &Pack, shelf: &mut Playbooks) {
     let mut learned = Battle::unstarted(pack, FIGHT, SeededDice::from(0), (), Paths::default());
-    let mut watched = Battle::unstarted(pack, FIGHT, SeededDice::from(0), Vec::<Event>::new(), Paths::default());
+    let mut fresh = Battle::unstarted(pack, FIGHT, SeededDice::from(0), (), Paths::default());
     learned.borrow_playbook(shelf);
     for run in 0..RUNS {
-        watched.watcher.clear();
-        watched.restart(SeededDice::new(0, run));
+        fresh.restart(SeededDice::new(0, run));
+        fresh.restore(&fresh.state().clone());
         learned.restart(SeededDice::new(0, run));
-        assert_eq!(learned.play(), watched.play(), "run {run}");
-        if watched.fault().is_none() {
-            assert_eq!(learned.state(), watched.state(), "run {run}");
+        assert_eq!(learned.play(), fresh.play(), "run {run}");
+        if fresh.fault().is_none() {
+            assert_eq!(learned.state(), fresh.state(), "run {run}");
         }
     }
     learned.return_playbook(shelf);
@@ -106,12 +106,12 @@ proptest! {
 
     #[test]
     fn under_the_core_rules(seed: u64) {
-        assert_plays_as_if_watched(&compile(cramped(&mut Generator::new(seed, true))), &mut Playbooks::eager());
+        assert_plays_as_afresh(&compile(cramped(&mut Generator::new(seed, true))), &mut Playbooks::eager());
     }
 
     #[test]
     fn with_every_kind_of_action_and_change(seed: u64) {
-        assert_plays_as_if_watched(&compile(beyond_the_core(&mut Generator::new(seed, true))), &mut Playbooks::eager());
+        assert_plays_as_afresh(&compile(beyond_the_core(&mut Generator::new(seed, true))), &mut Playbooks::eager());
     }
 }
 
@@ -175,7 +175,44 @@ fn whatever_can_differ_in_one_position_is_asked_again() {
     for patch in patches {
         let mut pack = hunt(1, 2);
         merge(&mut pack, patch);
-        assert_plays_as_if_watched(&compile(pack), &mut Playbooks::eager());
+        assert_plays_as_afresh(&compile(pack), &mut Playbooks::eager());
+    }
+}
+
+#[test]
+fn a_formula_gives_the_same_from_memory() {
+    let formulas = [
+        "rand(1, 9) + target.def",
+        "rand(-3, 4) * if(chance(40), 3, 1)",
+        "if(chance(40), 3, 1) * rand(1, 4)",
+        "rand(0, 3) - rand(0, 2)",
+        "if(target.def > 1, rand(1, 5), 1) + chance(50)",
+        "chance(50) and chance(50)",
+        "rand(0, 300) // 30",
+        "rand(1, self.def + 2)",
+        "6 / rand(0, 12)",
+        "1 + target.terrain.cover + 2 * self.terrain.cover",
+        "1 + target.terrain.cover",
+        "1 + 2 * target.tags.marked",
+        "1 + distance + target.hp // 100",
+    ];
+    for formula in formulas {
+        let mut pack = hunt(1, 2);
+        let stats = json!({"stats": {"hp": 900, "move": 2}, "ai": "roam"});
+        merge(
+            &mut pack,
+            json!({
+                "terrain": {"wood": {"symbol": "f", "cost": {"foot": 1}, "values": {"cover": 2}}},
+                "maps": {"road": {"rows": ["f..", ".f."]}},
+                "abilities": {"bite": {"range": [1, 2], "effects": [{"damage": formula}, {"damage": "rand(0, 1)"}]}},
+                "ai": {"roam": [{"do": "flee", "when": "chance(30)"}, {"do": "attack", "prefer": "rand(1, 9)"}]},
+                "units": {"left": stats, "hunter": stats, "right": stats},
+                "encounters": {"fight": {"max_rounds": 8}},
+            }),
+        );
+        let twin = json!({"id": "twin", "unit": "left", "side": "enemy", "at": [1, 1], "tags": ["marked"]});
+        pack["encounters"]["fight"]["units"].as_array_mut().unwrap().push(twin);
+        assert_plays_as_afresh(&compile(pack), &mut Playbooks::default());
     }
 }
 
@@ -183,20 +220,31 @@ fn whatever_can_differ_in_one_position_is_asked_again() {
 fn one_shelf_serves_the_variants_of_a_pack() {
     let (mut shelf, kept) = (Playbooks::eager(), compile(hunt(1, 2)));
     for (left, right) in [(2, 1), (1, 2), (2, 1)] {
-        assert_plays_as_if_watched(&kept, &mut shelf);
-        assert_plays_as_if_watched(&compile(hunt(left, right)), &mut shelf);
+        assert_plays_as_afresh(&kept, &mut shelf);
+        assert_plays_as_afresh(&compile(hunt(left, right)), &mut shelf);
     }
 }
 
 #[test]
 fn a_restored_state_may_have_other_stats() {
-    let (pack, mut shelf) = (compile(hunt(1, 2)), Playbooks::eager());
-    assert_plays_as_if_watched(&pack, &mut shelf);
-    let mut battle = Battle::new(&pack, FIGHT, SeededDice::from(0), ());
-    battle.borrow_playbook(&mut shelf);
-    let mut state = battle.state().clone();
-    state.stats[pack.names.stats.find("def").unwrap().0 as usize] = 9;
-    battle.restore(&state);
-    battle.play().unwrap();
-    assert_eq!(battle.state().stats[StatId::HP.0 as usize], 1, "the left one is bitten twice");
+    let mut pack = hunt(1, 2);
+    merge(&mut pack, json!({"abilities": {"bite": {"effects": [{"damage": "self.def + 1"}]}}}));
+    let (pack, mut shelf) = (compile(pack), Playbooks::eager());
+    let (row, def) = (pack.names.stats.len(), pack.names.stats.find("def").unwrap().0 as usize);
+    for borrows_first in [true, false] {
+        assert_plays_as_afresh(&pack, &mut shelf);
+        let mut battle = Battle::new(&pack, FIGHT, SeededDice::from(0), ());
+        let mut state = battle.state().clone();
+        (state.stats[def], state.stats[row + def]) = (9, 2);
+        if borrows_first {
+            battle.borrow_playbook(&mut shelf);
+        }
+        battle.restore(&state);
+        if !borrows_first {
+            battle.borrow_playbook(&mut shelf);
+        }
+        battle.play().unwrap();
+        let hp = [0, 2].map(|slot| battle.world().stat(Slot(slot), StatId::HP));
+        assert_eq!(hp, [0, 0], "one bite of 3 for each");
+    }
 }
