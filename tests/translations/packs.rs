@@ -73,7 +73,7 @@ fn check_finds_a_folder_with_one_of_the_usual_names() {
 }
 
 #[test]
-fn a_usual_folder_is_judged_alike_from_a_subfolder() {
+fn a_usual_folder_is_judged_alike_by_name_and_from_a_subfolder() {
     let folder = Folder::with(&[
         ("tiltyard.json", r#"{"translations": {"keep": ["OK"]}}"#),
         ("lang/en.json", r#"{"a": "OK", "b": "Go"}"#),
@@ -81,7 +81,7 @@ fn a_usual_folder_is_judged_alike_from_a_subfolder() {
         ("src/game.lua", ""),
     ]);
     let below = crate::support::run_in(&folder.path().join("src"), &["translations", "--format", "json"]);
-    for report in [Report::of(&folder, &[]), Report(below.expect(1).json())] {
+    for report in [Report::of(&folder, &[]), Report::of(&folder, &["lang"]), Report(below.expect(1).json())] {
         assert_eq!(report.counts("de", ["done", "missing"]), [1, 1]);
     }
 }
