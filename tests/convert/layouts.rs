@@ -193,6 +193,23 @@ fn runaway_layouts_are_stopped() {
 }
 
 #[test]
+fn raw_keeps_its_blanks_in_a_pattern_under_any_name() {
+    for kind in ["raw", "line", "later"] {
+        let define = json!({"entry": format!("{{n:int}}:{{art:{kind}}}"), "later": "line", "line": "raw"});
+        let result = convert_with(&json!({"define": define, "read": "entry"}), "1: a  \n").expect(0).json();
+        assert_eq!(result, json!({"n": 1, "art": " a  "}), "{kind}");
+    }
+}
+
+#[test]
+fn a_run_of_raw_lines_keeps_a_long_gap() {
+    let text = format!("One.\n{}Two.\n", "\n".repeat(200_000));
+    let result =
+        convert_with(&json!({"comments": "#", "read": {"repeat": "raw", "join": "\n"}}), &text).expect(0).json();
+    assert!(result == text.trim_end());
+}
+
+#[test]
 fn a_run_of_raw_lines_keeps_a_comment_at_its_end() {
     let desc = |mut piece: Value, text: &str| {
         piece["join"] = "\n".into();

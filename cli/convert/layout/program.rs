@@ -243,6 +243,17 @@ pub struct Words<T> {
 }
 
 impl Program {
+    /// Whether a piece is `raw`, by whatever name. A name may stand for itself, hence the bound.
+    pub fn is_raw(&self, piece: NodeId) -> bool {
+        let nodes = &self.nodes;
+        let wrapped = std::iter::successors(Some(&nodes[piece]), |node| match node {
+            Node::Defined(piece) | Node::Set { piece, .. } => Some(&nodes[*piece]),
+            Node::Named(member) => Some(&nodes[member.piece]),
+            _ => None,
+        });
+        wrapped.take(nodes.len()).any(|node| matches!(node, Node::Scalar(Scalar::Raw)))
+    }
+
     pub(super) fn may_be_number(&self, id: NodeId) -> bool {
         match self.nodes[id] {
             Node::Scalar(scalar) => matches!(scalar, Scalar::Int | Scalar::Number),

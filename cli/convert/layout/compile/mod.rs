@@ -84,6 +84,7 @@ impl<'l> Compiler<'l> {
             compiler.program.nodes[index] = Node::Defined(compiler.piece(piece, &root.key("define").key(name))?);
         }
         compiler.program.root = compiler.piece(&layout.read, &root.key("read"))?;
+        compiler.note_kept_edges();
         Ok(compiler)
     }
 

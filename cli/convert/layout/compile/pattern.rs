@@ -33,10 +33,9 @@ impl Compiler<'_> {
             Token::Hole { member, .. } => Some(member),
             _ => None,
         }));
-        let keeps_edges = (self.keeps_edge(tokens.first()), self.keeps_edge(tokens.last()));
         let gives =
             gives(&tokens).ok_or_else(|| fault(path, "a hole with no name must be the only one that is kept"))?;
-        Ok(self.add(Node::Pattern(Pattern { source: source.to_owned(), tokens, gives, keeps_edges })))
+        Ok(self.add(Node::Pattern(Pattern { source: source.to_owned(), tokens, gives, keeps_edges: (false, false) })))
     }
 
     /// What stands between braces: `name`, `name:type`, `name:type:width` or `name?words`.
@@ -72,9 +71,20 @@ impl Compiler<'_> {
         matches!(self.program.nodes[member.piece], Node::Scalar(scalar) if scalar == wanted)
     }
 
+    /// It takes every name to be defined, since one may stand for `raw`.
+    pub(super) fn note_kept_edges(&mut self) {
+        for id in 0..self.program.nodes.len() {
+            let Node::Pattern(Pattern { tokens, .. }) = &self.program.nodes[id] else { continue };
+            let edges = (self.keeps_edge(tokens.first()), self.keeps_edge(tokens.last()));
+            if let Node::Pattern(pattern) = &mut self.program.nodes[id] {
+                pattern.keeps_edges = edges;
+            }
+        }
+    }
+
     fn keeps_edge(&self, token: Option<&Token>) -> bool {
         let Some(Token::Hole { member, end }) = token else { return false };
-        matches!(end, HoleEnd::Width(_)) || self.is(member, Scalar::Raw)
+        matches!(end, HoleEnd::Width(_)) || self.program.is_raw(member.piece)
     }
 
     /// Says where a hole ends when another follows at once.

@@ -2,9 +2,9 @@
 
 use super::lines::Line;
 use super::miss::Expected;
-use super::{Fit, Input, MAX_DEPTH, Missed, Mode, Reader, Scalar};
+use super::{Fit, Input, Missed, Mode, Reader};
 use crate::convert::layout::output::{Frame, Group, Token};
-use crate::convert::layout::program::{Collect, Extent, Node, NodeId};
+use crate::convert::layout::program::{Collect, Extent, NodeId};
 use crate::convert::layout::{Mistake, scalar};
 
 /// A run of items, rows or keys that is being read.
@@ -89,21 +89,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether a piece is `raw`, by whatever name. A name may stand for itself, hence the bound.
-    fn is_raw(&self, piece: NodeId) -> bool {
-        let nodes = &self.program.nodes;
-        let wrapped = std::iter::successors(Some(&nodes[piece]), |node| match node {
-            Node::Defined(piece) | Node::Set { piece, .. } => Some(&nodes[*piece]),
-            Node::Named(member) => Some(&nodes[member.piece]),
-            _ => None,
-        });
-        wrapped.take(MAX_DEPTH).any(|node| matches!(node, Node::Scalar(Scalar::Raw)))
-    }
-
     pub(super) fn repeat(&mut self, item: NodeId, extent: &'a Extent, collect: &'a Collect, mode: Mode) -> Fit {
         let mut run = Run { may_be_empty: true, ..self.begin_run(extent, "item")? };
         let collection = self.begin_collection(collect, mode);
-        let is_raw = self.is_raw(item);
+        let is_raw = self.program.is_raw(item);
         loop {
             // To `raw` a comment is text, even where no other line of the run follows it.
             let comment = if is_raw { self.lines.peek_comment() } else { None };
