@@ -25,7 +25,7 @@ fn unknown_to<R: Runner<Version = Pack>>(runner: &R, content: &Content, pack: &P
         _ = runner.play(&mut worker, &Case { version: pack, id, player: DEFAULT_PLAYER, seed: 0 }, &mut sheet);
         let blank = sheet.tally(None);
         for (index, expectation) in expected.iter().enumerate() {
-            let message = match kind_summoned(split_name(&expectation.figure).0) {
+            let message = match kind_summoned::<R::Detail>(split_name(&expectation.figure).0) {
                 Some(kind) => lookup::find("unit", &pack.names.units, kind).err().map(|error| error.to_string()),
                 None => blank.find(&expectation.figure).err(),
             };
@@ -37,7 +37,7 @@ fn unknown_to<R: Runner<Version = Pack>>(runner: &R, content: &Content, pack: &P
 }
 
 /// The kind of unit in a name such as `summons.wolf.made`. A tally has such a figure only once one has been made.
-pub(super) fn kind_summoned(figure: &str) -> Option<&str> {
-    let (kind, last) = figure.strip_prefix("summons.")?.rsplit_once('.')?;
+pub(super) fn kind_summoned<D: Detail>(figure: &str) -> Option<&str> {
+    let (kind, last) = figure.strip_prefix("summons.").filter(|_| D::COUNTS_SUMMONS)?.rsplit_once('.')?;
     ["made", "damage_dealt", "damage_taken"].contains(&last).then_some(kind)
 }

@@ -12,7 +12,7 @@ use super::design::choose;
 use super::figures::kind_summoned;
 use super::lab::{AfterHalt, Lab, Trial};
 use super::parse_fraction;
-use crate::runner::{Case, DEFAULT_PLAYER, Halt, Runner, title};
+use crate::runner::{Case, DEFAULT_PLAYER, Detail, Halt, Runner, title};
 use crate::table::{self, Table};
 use crate::tally::{Estimate, Kind, Statistic, Tally, Z95, split_name};
 
@@ -140,9 +140,9 @@ impl Goal {
     }
 
     /// The figure within `z` standard errors: `None` if no run has given it yet, and an error if none could.
-    pub fn read<D>(&self, tally: &Tally<D>, z: f64) -> Result<Option<Reading>> {
+    pub fn read<D: Detail>(&self, tally: &Tally<D>, z: f64) -> Result<Option<Reading>> {
         let (name, _) = split_name(&self.figure);
-        if kind_summoned(name).is_some() && !tally.figures.contains_key(name) {
+        if kind_summoned::<D>(name).is_some() && !tally.figures.contains_key(name) {
             // None has been made so far.
             let (estimate, is_unbroken) =
                 (Estimate { high: f64::INFINITY, ..Estimate::default() }, self.excess(0.0) == 0.0);
@@ -184,7 +184,7 @@ impl Goal {
         }
     }
 
-    pub fn report<D>(&self, tally: &Tally<D>, verdict: Standing) -> GoalReport {
+    pub fn report<D: Detail>(&self, tally: &Tally<D>, verdict: Standing) -> GoalReport {
         let reading = self.read(tally, Z95).ok().flatten();
         let (kind, estimate) =
             (reading.map_or(Kind::Whole, |reading| reading.kind), reading.map(|reading| reading.estimate));

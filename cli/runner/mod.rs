@@ -106,6 +106,8 @@ pub trait Detail: Default + Merge + Send + Sync + Serialize + DeserializeOwned {
     const NOUN: &str;
     /// The figures that comparisons show. `--precision` and `--sensitivity` go by the first.
     const HEADLINES: &[&str];
+    /// Whether it has figures such as `summons.wolf.made`, which a tally lacks until one has been made.
+    const COUNTS_SUMMONS: bool = false;
 
     /// A JSON object, to which `runs` and `incidents` are added.
     type Report: Serialize;

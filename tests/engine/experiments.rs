@@ -105,6 +105,12 @@ fn slips_are_refused_before_the_game_starts() {
 }
 
 #[test]
+fn a_summon_that_the_game_never_reports_does_not_count_as_none() {
+    let answer = play(&project(), "tune --vary skill=50,90 --goal summons.wlof.made=..3", "");
+    assert!(answer.expect(2).stderr.contains("there is no figure `summons.wlof.made`"));
+}
+
+#[test]
 fn a_file_cannot_name_a_command() {
     let touch = "echo > ran";
     for manifest in [json!({"outside": {"engine": touch, "encounters": {"a": {}}}}), json!({"engine": touch})] {

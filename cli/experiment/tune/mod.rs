@@ -126,7 +126,7 @@ impl Args {
         let mut goals = Vec::new();
         for text in &self.goal {
             let parsed = Goal::parse(text, [&ids, &players], [&all_ids, &all_players]);
-            let parsed = parsed.and_then(|goals| ensure_summons_exist(game, &goals).map(|()| goals));
+            let parsed = parsed.and_then(|goals| ensure_summons_exist::<R>(game, &goals).map(|()| goals));
             goals.extend(parsed.with_context(|| format!("bad --goal {text}"))?);
         }
         for id in ids.iter().filter(|_| self.goal.is_empty()) {
@@ -168,9 +168,9 @@ impl Args {
 }
 
 /// A kind that is never summoned counts as 0, which would meet a goal that misspells it.
-fn ensure_summons_exist<V>(game: &dyn Game<V>, goals: &[Goal]) -> Result<()> {
-    let Some(project) = game.project().filter(|project| project.is_pack) else { return Ok(()) };
-    let kinds = goals.iter().filter_map(|goal| kind_summoned(split_name(&goal.figure).0));
+fn ensure_summons_exist<R: Runner>(game: &dyn Game<R::Version>, goals: &[Goal]) -> Result<()> {
+    let Some(project) = game.project() else { return Ok(()) };
+    let kinds = goals.iter().filter_map(|goal| kind_summoned::<R::Detail>(split_name(&goal.figure).0));
     let units = Vec::from_iter(project.document.definitions("units").map(|(id, _)| id));
     choose("unit", &Vec::from_iter(kinds.map(str::to_owned)), &units).map(drop)
 }

@@ -77,6 +77,7 @@ impl Detail for BattleDetail {
     const COLLECTION: &str = "encounters";
     const NOUN: &str = "encounter";
     const HEADLINES: &[&str] = &["win_rate", "rounds"];
+    const COUNTS_SUMMONS: bool = true;
 
     type Report = BattleReport;
 
