@@ -83,6 +83,14 @@ fn parsing_stops_at_the_limit_on_values() {
 }
 
 #[test]
+fn the_library_holds_a_whole_pack_to_the_limit_on_values() {
+    let half = |id| format!(r#"{{"units": {{"{id}": {{"extra": [{}0]}}}}}}"#, "[],".repeat(1_000_100));
+    let files = [("tiltyard.json", &*ford().to_string()), ("a.json", &half("a")), ("b.json", &half("b"))];
+    let error = tiltyard_sim::load::load(&files).unwrap_err().to_string();
+    assert_eq!(error, "b.json:1:1: this file takes the pack past its limit of 8 million keys and values");
+}
+
+#[test]
 fn a_summon_that_would_flood_the_map_is_a_runaway() {
     let mut pack = ford();
     pack["maps"]["ford"]["rows"] = json!(vec![".".repeat(256); 256]);

@@ -42,6 +42,7 @@ pub struct Rules {
     #[schemars(range(min = 0))]
     pub max_generation: Option<i64>,
     /// A battle is a runaway once a summon would make more units than this, beside the placed ones. 20,000 by default.
+    #[schemars(range(min = 0))]
     pub max_units: Option<i64>,
     /// A battle is a runaway once one turn has run this many effects, plus 100 for each unit. 100,000 by default.
     #[schemars(range(min = 1))]

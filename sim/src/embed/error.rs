@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::limits::SAVE_BYTES;
 use crate::battle::{Refusal, RunFault};
 use crate::fault::did_you_mean;
 
@@ -31,6 +32,8 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SaveError {
     NotASave,
+    /// It is longer than [`SAVE_BYTES`].
+    TooLarge,
     /// It has this format, which this version does not read.
     OtherFormat(u64),
     OtherContent,
@@ -80,6 +83,7 @@ impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotASave => f.write_str("this is not a save"),
+            Self::TooLarge => write!(f, "the save is larger than the limit of {} MiB", SAVE_BYTES >> 20),
             Self::OtherFormat(format) => write!(f, "the save has format {format}, which this version does not read"),
             Self::OtherContent => f.write_str("the save was made with other content"),
             Self::Damaged => f.write_str("the save is damaged, or has been edited"),

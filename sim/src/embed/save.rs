@@ -90,7 +90,10 @@ impl Game {
 }
 
 fn read(text: &str) -> Result<Body<'static>, SaveError> {
-    if text.len() > SAVE_BYTES || !text.contains("\"tiltyard_save\"") {
+    if text.len() > SAVE_BYTES {
+        return Err(SaveError::TooLarge);
+    }
+    if !text.contains("\"tiltyard_save\"") {
         return Err(SaveError::NotASave);
     }
     let Label { tiltyard_save: format } = serde_json::from_str(text).map_err(|_| SaveError::Damaged)?;

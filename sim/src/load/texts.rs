@@ -56,9 +56,15 @@ pub(crate) fn load_document(files: &[(&str, &str)]) -> Result<(Document, Content
     if files.is_empty() {
         files.push((super::MANIFEST, ""));
     }
-    let (mut merger, mut errors) = (Merger::default(), Vec::new());
+    let (mut merger, mut errors, mut room) = (Merger::default(), Vec::new(), MAX_COPIED_VALUES);
     for (file, (_, text)) in files.iter().enumerate() {
-        let (tree, faults) = parse_tree_within(text, Dialect::Comments, MAX_COPIED_VALUES);
+        let (tree, faults) = parse_tree_within(text, Dialect::Comments, room);
+        let left = room.checked_sub(tree.as_ref().map_or(0, Tree::weight));
+        room = left.filter(|_| faults.iter().all(|fault| fault.code != "too-large")).ok_or_else(|| {
+            let limit = MAX_COPIED_VALUES / 1_000_000;
+            let message = format!("this file takes the pack past its limit of {limit} million keys and values");
+            LoadError(place(vec![Found { file, byte: 0, code: "too-large", message, help: None }], &files))
+        })?;
         merger.add(tree.as_ref().map(Tree::root));
         errors.extend(faults.into_iter().map(|TextFault { code, message, span, help, .. }| Found {
             file,

@@ -104,6 +104,7 @@ fn a_refused_save_says_why() {
         other => panic!("{other:?}"),
     };
     assert_eq!(why(game, "{}"), SaveError::NotASave);
+    assert_eq!(why(game, &(save.clone() + &" ".repeat(64 << 20))), SaveError::TooLarge);
     assert_eq!(why(game, &save.replace("\"tiltyard_save\":1", "\"tiltyard_save\":7")), SaveError::OtherFormat(7));
     assert_eq!(why(game, &save.replace("\"round\":1", "\"round\":2")), SaveError::Damaged);
     assert_eq!(why(&load(&document(arena())), &save), SaveError::OtherContent);
