@@ -124,12 +124,8 @@ impl Mind<'_, ()> {
             let is_settled = action.choice_relies_on < Reliance::Anything;
             match action.verb {
                 _ if action.points.is_some() || action.stand_relies_on == Reliance::Anything => return None,
-                Verb::Attack => self.review_use(id, self.role.attack)?,
-                Verb::Use(ability) => self.review_use(id, self.role.knows(ability).then_some(ability))?,
-                Verb::Item(item) => {
-                    let has_charge = self.fork(Doubt::HasCharge(item), 2);
-                    self.review_use(id, has_charge.then_some(world.pack.items[item].ability))?;
-                }
+                Verb::Item(item) if !self.fork(Doubt::HasCharge(item), 2) => {}
+                Verb::Attack | Verb::Use(_) | Verb::Item(_) => self.review_use(id)?,
                 Verb::Approach { .. } if !is_settled => {
                     self.fork(Doubt::Quarry(id), world.state.rosters[self.mover.camp ^ 1].len() + 1);
                 }
@@ -148,9 +144,10 @@ impl Mind<'_, ()> {
         answer > 0
     }
 
-    fn review_use(&mut self, id: ActionId, at_hand: Option<AbilityId>) -> Option<()> {
-        let Some(ability_id) = at_hand else { return Some(()) };
-        let (action, ability) = (&self.world.pack.actions[id], &self.world.pack.abilities[ability_id]);
+    fn review_use(&mut self, id: ActionId) -> Option<()> {
+        let action = &self.world.pack.actions[id];
+        let Ok((_, ability_id)) = self.at_hand(&action.verb) else { return Some(()) };
+        let ability = &self.world.pack.abilities[ability_id];
         let is_usable = ability.is_free() || self.fork(Doubt::CanUse(ability_id), 2);
         if is_usable && action.choice_relies_on == Reliance::Anything {
             let rivals = self.rivals(action, ability)?;

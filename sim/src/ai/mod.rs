@@ -16,7 +16,7 @@ use crate::dice::Dice;
 use crate::event::{Event, Watcher};
 use crate::formula::{Formula, Scope};
 use crate::grid::Pos;
-use crate::ids::{ActionId, AiId, Slot};
+use crate::ids::{AbilityId, ActionId, AiId, Slot};
 use crate::pack::{Action, Actions, Role, Verb};
 use crate::paths::{Mover, Paths};
 use crate::state::{Mark, Ranked, World};
@@ -171,11 +171,8 @@ impl<'a, W: Watcher> Mind<'a, W> {
     fn carry_out_slowed(&mut self, id: ActionId, action: &'a Action, points: &Formula) -> Decision {
         let (world, me, full) = (self.world, self.me, self.mover.points);
         // `move` may count on what the ability needs, such as mp to divide by, so a refusal comes first.
-        match action.verb {
-            Verb::Attack => _ = legal::usable(world, me, self.role.attack.ok_or(Refusal::Unknown)?)?,
-            Verb::Use(ability) => _ = legal::ready(world, me, Means::Ability(ability))?,
-            Verb::Item(item) => _ = legal::ready(world, me, Means::Item(item))?,
-            _ => {}
+        if let Verb::Attack | Verb::Use(_) | Verb::Item(_) = action.verb {
+            legal::usable(world, me, self.at_hand(&action.verb)?.1)?;
         }
         self.mover.points = full.min(points.amount(&mut self.scope) as u64);
         let decision = self.carry_out(id, action);
@@ -187,9 +184,7 @@ impl<'a, W: Watcher> Mind<'a, W> {
     fn carry_out(&mut self, id: ActionId, action: &'a Action) -> Decision {
         let (world, me) = (self.world, self.me);
         let (means, ability) = match action.verb {
-            Verb::Attack => self.role.attack.map(|attack| (Means::Ability(attack), attack)).ok_or(Refusal::Unknown)?,
-            Verb::Use(ability) => (Means::Ability(ability), Means::Ability(ability).at_hand(world, me)?),
-            Verb::Item(item) => (Means::Item(item), Means::Item(item).at_hand(world, me)?),
+            Verb::Attack | Verb::Use(_) | Verb::Item(_) => self.at_hand(&action.verb)?,
             Verb::Approach { within } => return self.approach(action, within),
             Verb::Flee => return self.flee(action),
             Verb::Follow { unit, range } => return self.follow(action, unit, range),
@@ -202,6 +197,18 @@ impl<'a, W: Watcher> Mind<'a, W> {
             Verb::EndTurn => return Ok(()),
         };
         self.use_on_best(action, means, legal::usable(world, me, ability)?)
+    }
+
+    /// The ability that a verb uses, if the unit has it.
+    #[inline(always)]
+    fn at_hand(&self, verb: &Verb) -> Result<(Means, AbilityId), Refusal> {
+        let means = match (verb, self.role.attack) {
+            (Verb::Attack, Some(attack)) => return Ok((Means::Ability(attack), attack)),
+            (&Verb::Use(ability), _) => Means::Ability(ability),
+            (&Verb::Item(item), _) => Means::Item(item),
+            _ => return Err(Refusal::Unknown),
+        };
+        Ok((means, means.at_hand(self.world, self.me)?))
     }
 
     #[inline(never)]

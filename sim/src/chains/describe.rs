@@ -129,8 +129,7 @@ impl Graph<'_> {
             let (event, born) = (self.event(self.edge(step)), self.terms(making));
             let has_more = self.price(step).iter().all(|&(stat, amount)| stats[stat.index()].high >= amount as f64);
             let is_repeatable = has_more && event.is_none_or(|event| !event.once && event.on != Moment::Appear);
-            let outlasts =
-                born.turns.map_or(born.upkeep.iter().all(|cost| cost.1 == 0), |turns| turns > 1 && is_repeatable);
+            let outlasts = born.turns.map_or(!born.has_upkeep(), |turns| turns > 1 && is_repeatable);
             brood(self.pack, self.terms(step), *count) > 1.0
                 || (outlasts && event.is_none_or(|event| event.on != Moment::Death))
         });

@@ -96,7 +96,7 @@ pub fn swarms(graph: &Graph<'_>, lives: &Lives, generations: &[Option<u32>]) -> 
                 _ => continue,
             };
             let terms = graph.terms(step);
-            let stays = terms.limit.is_none() && terms.turns.is_none() && terms.upkeep.iter().all(|cost| cost.1 == 0);
+            let stays = terms.limit.is_none() && terms.turns.is_none() && !terms.has_upkeep();
             let lasts = (is_lasting[role] || !is_fleeting[role]) && chance.calendar.last().is_none();
             if stays
                 && lasts

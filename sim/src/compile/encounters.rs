@@ -56,17 +56,12 @@ impl<'c> Compiler<'c> {
         let path = owner.key("units");
         self.check_clashes(units, &path);
         for (index, placement) in units.iter().enumerate() {
-            let (slot, placed) = (Slot::new(index), self.placement(placement, &path.index(index)));
+            let placed = self.placement(placement, &path.index(index));
             let inherited = self.pack.roles.get(placed.role).map_or(0, |role| role.tags.len());
             if !self.afford(inherited * size_of::<(TagId, Vec<Slot>)>(), &path) {
                 return;
             }
-            let role_tags = self.pack.roles.get(placed.role).into_iter().flat_map(|role| &role.tags);
-            for &tag in placed.tags.iter().chain(role_tags) {
-                let bearers = into.tagged.entry(tag).or_default();
-                bearers.extend((bearers.last() != Some(&slot)).then_some(slot));
-            }
-            into.placements.push(placed);
+            into.place(placed, &self.pack.roles);
         }
     }
 

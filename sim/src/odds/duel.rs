@@ -4,7 +4,7 @@ use super::{Effort, Exchange, Odds, OddsError, Rolls, Trial};
 use crate::battle::{Aim, Battle, Command, Deed, Refusal};
 use crate::content::{Side, Targets};
 use crate::grid::Pos;
-use crate::ids::{AbilityId, EncounterId, Id, RoleId, Slot, StatusId, TerrainId};
+use crate::ids::{AbilityId, EncounterId, RoleId, Slot, StatusId, TerrainId};
 use crate::limits::MAP_SIDE;
 use crate::pack::{Encounter, Map, Objectives, Pack, Placement};
 use crate::paths::Paths;
@@ -99,10 +99,7 @@ impl Duel {
                 hidden: false,
                 ..placed[index].map_or_else(unplaced, Placement::clone)
             };
-            for &tag in placement.tags.iter().chain(&role.tags) {
-                encounter.tagged.entry(tag).or_default().push(Slot::new(index));
-            }
-            encounter.placements.push(placement);
+            encounter.place(placement, &pack.roles);
         }
         encounter
     }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Duel, Level, Moments, Place, Squad, TagSet};
+use super::{Duel, Level, Moments, Place, Role, Squad, TagSet};
 use crate::content::Side;
 use crate::grid::{Bearing, Pos};
-use crate::ids::{AiId, HandlerId, MapId, RoleId, Slot, Table, TagId};
+use crate::ids::{AiId, HandlerId, Id, MapId, RoleId, Slot, Table, TagId};
 
 #[derive(Debug, Default)]
 pub struct Encounter {
@@ -26,6 +26,16 @@ impl Encounter {
     /// The placed units with this tag or id, in unit order.
     pub fn placed_with(&self, tag: TagId) -> &[Slot] {
         self.tagged.get(&tag).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds a placement, and files it under its own tags and its role's.
+    pub(crate) fn place(&mut self, placement: Placement, roles: &Table<RoleId, Role>) {
+        let slot = Slot::new(self.placements.len());
+        for &tag in placement.tags.iter().chain(roles.get(placement.role).into_iter().flat_map(|role| &role.tags)) {
+            let bearers = self.tagged.entry(tag).or_default();
+            bearers.extend((bearers.last() != Some(&slot)).then_some(slot));
+        }
+        self.placements.push(placement);
     }
 }
 

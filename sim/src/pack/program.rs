@@ -95,6 +95,13 @@ pub struct Summon {
     pub path: ContentPath,
 }
 
+impl Summon {
+    /// Whether its maker has anything to pay.
+    pub(crate) fn has_upkeep(&self) -> bool {
+        self.upkeep.iter().any(|&(_, amount)| amount > 0)
+    }
+}
+
 /// Where new units appear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Siting {

@@ -135,12 +135,7 @@ fn placement(pack: &Pack, actor: Actor) -> Placement {
 fn encounter(pack: &Pack, placements: [Placement; 2], handlers: Vec<HandlerId>) -> Encounter {
     let listens = handlers.iter().map(|&id| pack.handlers[id].on).collect();
     let mut encounter = Encounter { max_rounds: u32::MAX - 1, handlers, listens, ..Encounter::default() };
-    for (index, placement) in placements.into_iter().enumerate() {
-        for &tag in placement.tags.iter().chain(&pack.roles[placement.role].tags) {
-            encounter.tagged.entry(tag).or_default().push(Slot::new(index));
-        }
-        encounter.placements.push(placement);
-    }
+    placements.into_iter().for_each(|placement| encounter.place(placement, &pack.roles));
     encounter
 }
 

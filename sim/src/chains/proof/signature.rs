@@ -18,7 +18,7 @@ pub fn supports<'w>(world: &'w World<'_>, unit: Slot) -> impl Iterator<Item = Sl
 }
 
 pub fn has_upkeep(world: &World<'_>, unit: Slot) -> bool {
-    world.unit(unit).terms.is_some_and(|terms| world.pack.summons[terms].upkeep.iter().any(|cost| cost.1 > 0))
+    world.unit(unit).terms.is_some_and(|terms| world.pack.summons[terms].has_upkeep())
 }
 
 fn has_turns(world: &World<'_>, unit: Slot) -> bool {
