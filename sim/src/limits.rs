@@ -30,7 +30,7 @@ pub const REGION_WORK: usize = 1 << 29;
 
 /// The memory, in bytes, that one [`Battle`](crate::Battle) spends on each of its two kinds of remembered route.
 pub const ROUTE_CACHE_BYTES: usize = 128 << 20;
-/// The same for the decisions that it remembers.
+/// Past this, a battle remembers no more decisions. [`Playbooks`](crate::Playbooks) holds twice as much in all.
 pub const PLAYBOOK_BYTES: usize = 8 << 20;
 
 pub const DEFAULT_ROUNDS: i64 = 100;

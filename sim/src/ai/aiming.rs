@@ -1,4 +1,6 @@
 //! Actions that use an ability: choosing its target, and a tile to use it from.
+//!
+//! `doubts` must ask the formulas about the same targets in the same order, or its dice would fall otherwise.
 
 use std::hint::cold_path;
 

@@ -49,7 +49,16 @@ pub enum Next {
     Over(Outcome),
 }
 
-/// One encounter being played. It can be restarted any number of times, and allocates nothing once warm.
+/// Which turns the AI is to play.
+#[derive(Clone, Copy, PartialEq)]
+enum Stint {
+    OneTurn,
+    All,
+    AllByTheBook,
+}
+
+/// One encounter being played. It can be restarted any number of times, and allocates nothing once it has met
+/// its usual positions.
 #[derive(Debug)]
 pub struct Battle<'p, D = SeededDice, W = ()> {
     world: World<'p>,
@@ -187,7 +196,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Lets the AI play the turn that has begun, if one has.
     pub fn act(&mut self) {
         if let Some(unit) = self.world.state.active {
-            self.play_from(unit, false, false);
+            self.play_from(unit, Stint::OneTurn);
         }
     }
 
@@ -198,7 +207,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         }
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
-            self.play_from(unit, true, by_the_book);
+            self.play_from(unit, if by_the_book { Stint::AllByTheBook } else { Stint::All });
             self.playbook.count_turns(self.world.state.turns - turns, by_the_book);
         }
         self.ending()
@@ -206,7 +215,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// The engine's inner loop, into which the common course of a turn is inlined.
     #[inline(never)]
-    fn play_from(&mut self, mut unit: UnitId, to_the_end: bool, by_the_book: bool) {
+    fn play_from(&mut self, mut unit: UnitId, stint: Stint) {
         // The turns before this call may not have been the AI's.
         self.scratch.lull = Lull::None;
         loop {
@@ -214,14 +223,14 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
                 cold_path();
                 self.end_turn(unit);
             } else {
-                if by_the_book {
+                if stint == Stint::AllByTheBook {
                     self.recall(unit.slot)
                 } else {
                     self.think(unit.slot)
                 }
                 self.finish_turn(unit);
             }
-            match if to_the_end { self.next_turn() } else { None } {
+            match if stint == Stint::OneTurn { None } else { self.next_turn() } {
                 Some(next) => unit = next,
                 None => return,
             }

@@ -40,7 +40,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             page = self.settle_doubts(me, page);
         }
         match self.playbook.node(page) {
-            Node::Command(command, next) => self.scratch.pad.command = self.playbook.take(command, next),
+            Node::Command(command, next) => self.scratch.pad.command = self.playbook.follow(command, next),
             end => {
                 cold_path();
                 self.do_without(me, end);
@@ -72,8 +72,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     #[inline(never)]
     fn do_without(&mut self, me: Slot, end: Node) {
-        let has_room = self.playbook.miss();
-        match (has_room && end == Node::Blank).then(|| self.learn(me)).flatten() {
+        self.playbook.miss();
+        match (end == Node::Blank && self.playbook.can_learn()).then(|| self.learn(me)).flatten() {
             Some(command) => self.scratch.pad.command = command,
             None => self.think(me),
         }

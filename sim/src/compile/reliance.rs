@@ -10,19 +10,20 @@ use crate::pack::{Op, Pack, Reliance};
 impl Compiler<'_> {
     pub(super) fn note_reliance(&mut self) {
         let pack = &mut self.pack;
-        let judge = Judge::of(pack);
+        let changes = Changes::new(pack);
         for id in (0..pack.actions.len()).map(ActionId::new) {
             let action = &mut pack.actions[id];
-            action.when_relies_on = judge.all([&action.when]);
-            action.choice_relies_on = judge.all([&action.only, &action.prefer]);
-            action.stand_relies_on = judge.aside([&action.from]);
+            action.when_relies_on = changes.of_all([&action.when]);
+            action.choice_relies_on = changes.of_all([&action.only, &action.prefer]);
+            action.stand_relies_on = changes.of_skippable([&action.from]);
         }
         let rules = &mut pack.rules;
         let zones = rules.zone_of_control.iter().flat_map(|zones| [&zones.exerts, &zones.ignores]);
-        rules.zones_rely_on = judge.aside(zones);
+        rules.zones_rely_on = changes.of_skippable(zones);
         let order = &mut rules.turn_order;
         let extra_turns = order.extra_turns.iter().flat_map(|(when, by)| [when, by]);
-        order.relies_on = extra_turns.map(|formula| judge.one(formula)).fold(judge.aside([&order.by]), Ord::max);
+        order.relies_on =
+            extra_turns.map(|formula| changes.of_formula(formula)).fold(changes.of_skippable([&order.by]), Ord::max);
         if pack.roles.len().max(pack.terrain.len()) < Gist::MOST_IDS {
             let frequent = pack.code.iter_mut().filter_map(|op| match op {
                 Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),
@@ -30,13 +31,14 @@ impl Compiler<'_> {
             });
             for (number, formula) in order.by.iter_mut().chain(frequent).enumerate() {
                 formula.gist =
-                    Gist::of(&formula.expr, number, &|part| judge.part(part) == Reliance::Roles).map(Box::new);
+                    Gist::of(&formula.expr, number, &|part| changes.of_part(part) == Reliance::Roles).map(Box::new);
             }
         }
     }
 }
 
-struct Judge {
+/// What can change in the course of a pack's battles, from which follows the reliance of a formula.
+struct Changes {
     /// The stats in which two units of one role can differ, or one unit over time.
     changing: FixedBitSet,
     /// The tags that a placement gives.
@@ -44,8 +46,8 @@ struct Judge {
     has_latches: bool,
 }
 
-impl Judge {
-    fn of(pack: &Pack) -> Self {
+impl Changes {
+    fn new(pack: &Pack) -> Self {
         let prices = pack.abilities.values().map(|ability| &ability.cost);
         let paid = prices.chain(pack.summons.values().map(|summon| &summon.upkeep)).flatten().map(|price| price.0);
         let changed = pack.code.iter().filter_map(|op| if let Op::Change(stat, _) = *op { Some(stat) } else { None });
@@ -60,27 +62,28 @@ impl Judge {
         Self { changing: changing.map(Id::index).collect(), placed_tags, has_latches }
     }
 
-    fn all<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
-        formulas.into_iter().flatten().map(|formula| self.one(formula)).max().unwrap_or(Reliance::Roles)
+    fn of_all<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
+        formulas.into_iter().flatten().map(|formula| self.of_formula(formula)).max().unwrap_or(Reliance::Roles)
     }
 
     /// For formulas that may be asked more or less often than a fresh battle would, which a failure would betray.
-    fn aside<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
-        let judge = |formula: &Formula| if formula.expr.can_fail() { Reliance::Anything } else { self.one(formula) };
+    fn of_skippable<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
+        let judge =
+            |formula: &Formula| if formula.expr.can_fail() { Reliance::Anything } else { self.of_formula(formula) };
         formulas.into_iter().flatten().map(judge).max().unwrap_or(Reliance::Roles)
     }
 
-    fn one(&self, formula: &Formula) -> Reliance {
+    fn of_formula(&self, formula: &Formula) -> Reliance {
         let mut most = Reliance::Roles;
         formula.expr.any(&mut |part| {
-            most = most.max(self.part(part));
+            most = most.max(self.of_part(part));
             most == Reliance::Anything
         });
         most
     }
 
     /// What a part reads itself, leaving out the parts inside it.
-    fn part(&self, part: &Expr) -> Reliance {
+    fn of_part(&self, part: &Expr) -> Reliance {
         let is_at_hand = |subject| matches!(subject, Subject::Me | Subject::Target | Subject::Tile);
         match *part {
             Expr::Number(_) | Expr::Unary(..) | Expr::Binary(..) | Expr::If(_) | Expr::Lookup(..) | Expr::Site(..) => {

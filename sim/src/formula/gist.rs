@@ -32,8 +32,8 @@ impl Gist {
     /// `None` if more goes into the value. `is_by_role` says whether a part, leaving out those inside it, needs no more.
     pub fn of(expr: &Expr, number: usize, is_by_role: &impl Fn(&Expr) -> bool) -> Option<Self> {
         let mut gist = Self { name: (number as u64 + 1) << (3 * ID_BITS), ..Self::default() };
-        let is_whole = number < Self::MOST_IDS && !expr.any(&mut |part| !gist.takes_in(part, is_by_role));
-        is_whole.then_some(gist)
+        let is_enough = number < Self::MOST_IDS && !expr.any(&mut |part| !gist.takes_in(part, is_by_role));
+        is_enough.then_some(gist)
     }
 
     fn takes_in(&mut self, part: &Expr, is_by_role: &impl Fn(&Expr) -> bool) -> bool {
@@ -78,7 +78,7 @@ impl Dice for Fall {
 pub(crate) struct Values(Option<Box<[[u64; 2]; 1 << INDEX_BITS]>>);
 
 impl Values {
-    /// Only while every unit's unchanging stats are those of its role.
+    /// From here on, each unit's unchanging stats must be those of its role.
     pub fn start_remembering(&mut self) {
         if self.0.is_none() {
             self.0 = vec![[0; 2]; 1 << INDEX_BITS].try_into().ok();
@@ -109,7 +109,7 @@ impl Values {
             return finish(formula.value(&mut Scope::new(world, dice, me, target)));
         };
         let (own, other) = (world.unit(me), world.unit(target));
-        let terrain = if gist.reads_terrain { world.map.terrain_at(other.at).index() as u64 } else { 0 };
+        let terrain = if gist.reads_terrain { world.terrain_for(target, other.at).index() as u64 } else { 0 };
         let case = gist.name | terrain << (2 * ID_BITS) | u64::from(own.role.0) << ID_BITS | u64::from(other.role.0);
         let roll = gist.roll.map_or(0, |(low, span)| dice.rand(low, low + i64::from(span)) - low);
         let fall = (roll as u64) << 1 | u64::from(gist.chance.is_some_and(|percent| dice.chance(percent)));

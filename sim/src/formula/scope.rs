@@ -125,7 +125,7 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     pub(super) fn footing(&self, subject: Subject, movements: usize) -> usize {
         let (at, slot) = (self.position(subject).unwrap_or_default(), self.unit(subject).unwrap_or(self.me));
-        self.world.map.terrain_at(at).index() * movements + self.world.role(slot).movement.index()
+        self.world.terrain_for(slot, at).index() * movements + self.world.role(slot).movement.index()
     }
 
     #[inline(always)]

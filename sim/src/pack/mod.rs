@@ -33,6 +33,7 @@ use crate::ids::{
     RangeId, RegionId, RoleId, ScriptId, SiteId, StatId, StatusId, SummonId, Table, TagId, TerrainId, TriggerId,
 };
 
+/// Its parts depend on one another, so to vary a pack, compile other content and leave these fields as they are.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Pack {

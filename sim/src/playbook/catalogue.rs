@@ -23,6 +23,10 @@ impl<T: Hash + Eq> Catalogue<T> {
         let index = if is_full { self.0.get_index_of(&value)? } else { self.0.insert_full(value).0 };
         Some(index as u16)
     }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.len() * size_of::<T>()
+    }
 }
 
 impl<T> Index<u16> for Catalogue<T> {

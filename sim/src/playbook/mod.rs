@@ -38,7 +38,7 @@ impl Page {
 pub(crate) enum Node {
     Blank,
     /// The unit must think it through each time.
-    Open,
+    Think,
     /// With the node for the answer 0.
     Doubt(u16, Page),
     /// With the position that its move leads to.
@@ -118,25 +118,29 @@ impl Playbook {
 
     /// A node's command, which the unit is about to carry out.
     #[inline(always)]
-    pub fn take(&mut self, command: u16, next: Page) -> Command {
+    pub fn follow(&mut self, command: u16, next: Page) -> Command {
         self.here = Some(next);
         // Reading the page now has it in the cache by the next turn.
         std::hint::black_box(self.node(next) == Node::Blank);
         self.commands[command]
     }
 
-    /// Notes that a unit must think for itself, and says whether there is room to learn from that.
-    pub fn miss(&mut self) -> bool {
+    /// Notes that a unit must think for itself.
+    pub fn miss(&mut self) {
         self.ledger.misses += 1;
         self.here = None;
+    }
+
+    pub fn can_learn(&self) -> bool {
         self.position.is_some() && self.bytes() < PLAYBOOK_BYTES
     }
 
     fn bytes(&self) -> usize {
-        self.pages.len() * size_of::<(Position, Page)>() + self.nodes.len() * size_of::<Node>() + self.values.bytes()
+        let trees = self.pages.len() * size_of::<(Position, Page)>() + self.nodes.len() * size_of::<Node>();
+        trees + self.casts.bytes() + self.doubts.bytes() + self.commands.bytes() + self.values.bytes()
     }
 
-    /// Adds the way through `forks` to a unit's tree. It ends in the command, which is then taken, or else is open.
+    /// Adds the way through `forks` to a unit's tree. It ends in the command, which is then followed, or else in thought.
     pub fn learn(&mut self, me: Slot, forks: &[Fork], command: Option<Command>) -> Option<Command> {
         let mut position = self.position?;
         let mut page = self.page_of(position).turned(me.index());
@@ -151,11 +155,11 @@ impl Playbook {
             self.nodes[page.0 as usize] = Node::Doubt(doubt, first);
             page = first.turned(answer);
         }
-        self.nodes[page.0 as usize] = Node::Open;
+        self.nodes[page.0 as usize] = Node::Think;
         position.put(me, Some(command?.to));
         let (command, next) = (self.commands.number(command?)?, self.page_of(position));
         self.nodes[page.0 as usize] = Node::Command(command, next);
-        Some(self.take(command, next))
+        Some(self.follow(command, next))
     }
 
     /// A new position is added.

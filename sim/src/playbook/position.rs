@@ -21,13 +21,17 @@ pub(super) struct Cast([u64; MOST_SLOTS]);
 impl Cast {
     /// `None` if the units, or their numbers, do not fit.
     pub fn of(world: &World<'_>) -> Option<Self> {
+        // Slots outlast their units, and in a crowd of them the AI goes about its choices in another way.
+        if world.state.units.len() > MOST_SLOTS {
+            return None;
+        }
         let mut parts = [0; MOST_SLOTS];
         for (&slot, place) in world.state.rosters.iter().flatten().zip(1..) {
             let unit = world.unit(slot);
             let (role, list) = (unit.role.0, world.imposed_ai(slot).unwrap_or(unit.ai).0);
             let points = world.stat(slot, StatId::MOVE).max(0).try_into().ok()?;
             let part: [u16; 4] = [role.try_into().ok()?, list.try_into().ok()?, points, place << 2 | unit.side as u16];
-            *parts.get_mut(slot.index())? = cast(part);
+            parts[slot.index()] = cast(part);
         }
         Some(Self(parts))
     }

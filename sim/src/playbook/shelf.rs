@@ -9,8 +9,8 @@ use crate::state::World;
 
 const MOST_BOOKS: usize = 128;
 
-/// What the AI has decided in earlier battles, for [`Battle::borrow_playbook`](crate::Battle::borrow_playbook). It
-/// tells one pack from another, but not from what it was before its fields were edited.
+/// What the AI has decided in earlier battles, for [`Battle::borrow_playbook`](crate::Battle::borrow_playbook).
+/// It tells one pack from another.
 #[derive(Debug, Default)]
 pub struct Playbooks {
     /// The last to be used is last.

@@ -10,7 +10,7 @@ use crate::battle::{Failure, Mishap};
 use crate::dice::SeededDice;
 use crate::formula::{Formula, Group, Scope};
 use crate::grid::{Grid, Pos};
-use crate::ids::{AbilityId, AiId, Id, MovementId, RoleId, SiteId, Slot, StatId, StatusId, TagId};
+use crate::ids::{AbilityId, AiId, Id, MovementId, RoleId, SiteId, Slot, StatId, StatusId, TagId, TerrainId};
 use crate::pack::{Encounter, Map, Pack, Placement, Player, Role};
 
 #[derive(Debug)]
@@ -239,6 +239,17 @@ impl<'p> World<'p> {
     #[inline(always)]
     pub(crate) fn line_up(&self) -> Option<LineUp> {
         self.board.line_up(self.state.units.len())
+    }
+
+    /// The terrain of a tile that a unit stands on, or has in mind.
+    #[inline(always)]
+    pub(crate) fn terrain_for(&self, slot: Slot, at: Pos) -> TerrainId {
+        let Some(other) = &self.other_view else { return self.map.terrain_at(at) };
+        cold_path();
+        // Those who are not in a duel wait on the map, and the lane's dead may lie beyond its edge.
+        let map = if self.state.bout.is_some() && !self.is_on_board(slot) { other.0 } else { self.map };
+        let (x, y) = at.xy();
+        map.terrain_at(Pos::new(x.clamp(0, map.grid.width - 1), y.clamp(0, map.grid.height - 1)))
     }
 
     /// The cost of entering a tile of the map or of its border.

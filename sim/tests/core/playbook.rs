@@ -3,14 +3,14 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tiltyard_sim::ids::{Slot, StatId};
-use tiltyard_sim::{Battle, Pack, Paths, Playbooks, SeededDice};
+use tiltyard_sim::{Battle, Event, Pack, Paths, Playbooks, SeededDice};
 
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded};
 
 const RUNS: u64 = 25;
 
-/// A battle that has been restored works everything out afresh.
+/// A battle that has been restored remembers neither decisions nor values.
 fn assert_plays_as_afresh(pack: &Pack, shelf: &mut Playbooks) {
     let mut learned = Battle::unstarted(pack, FIGHT, SeededDice::from(0), (), Paths::default());
     let mut fresh = Battle::unstarted(pack, FIGHT, SeededDice::from(0), (), Paths::default());
@@ -109,6 +109,19 @@ proptest! {
         assert_plays_as_afresh(&compile(cramped(&mut Generator::new(seed, true))), &mut Playbooks::eager());
     }
 
+    /// A term that is always 0 hides from the engine that the order of turns stays the same.
+    #[test]
+    fn the_order_of_turns_is_as_if_worked_out_each_round(seed: u64) {
+        let mut pack = beyond_the_core(&mut Generator::new(seed, true));
+        let [kept, afresh] = ["self.max_mp", "self.max_mp + (self.hp < 0)"].map(|by| {
+            pack["rules"]["turn_order"]["by"] = by.into();
+            let pack = compile(pack.clone());
+            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
+            (battle.play().ok(), battle.watcher)
+        });
+        prop_assert_eq!(kept, afresh);
+    }
+
     #[test]
     fn with_every_kind_of_action_and_change(seed: u64) {
         assert_plays_as_afresh(&compile(beyond_the_core(&mut Generator::new(seed, true))), &mut Playbooks::eager());
@@ -159,6 +172,20 @@ fn whatever_can_differ_in_one_position_is_asked_again() {
             "units": {"hunter": {"stats": {"move": 5}}, "right": sometimes(json!([{"damage": 2}]))},
             "ai": {"hunt": [{"do": "go", "to": [4, 1]}]},
             "encounters": {"fight": {"max_rounds": 1}},
+        }),
+        // A crowd comes and goes, which leaves its slots behind. The lone enemy is near but out of range.
+        json!({
+            "maps": {"road": {"rows": vec![".........."; 9]}},
+            "abilities": {"bite": {"range": [3, 3]}},
+            "units": {
+                "left": sometimes(json!([{"summon": {"unit": "right", "turns": 1, "count": 70}}])),
+                "right": {"events": [{"on": "appear", "effects": [{"damage": 9, "to": "self"}]}]},
+            },
+            "ai": {"hunt": [
+                {"do": "attack", "prefer": "rand(1, 9)"},
+                {"do": "perform", "when": "chance(50)", "effects": [{"change": {"max_hp": 1}}]},
+            ]},
+            "encounters": {"fight": {"max_rounds": 5}},
         }),
         // Slots are reused in another order than that of births.
         json!({

@@ -49,6 +49,17 @@ fn an_attack_opens_a_duel_whose_hp_and_statuses_return_to_the_map() {
 }
 
 #[test]
+fn a_unit_that_waits_on_the_map_has_the_maps_terrain_under_it() {
+    let pack = duel(json!({
+        "rows": ["....", "....", "....", "...^"],
+        "terrain": {"peak": {"symbol": "^", "cost": {"foot": 1}, "values": {"height": 4}}},
+        "abilities": {"strike": {"effects": [{"damage": "units.friend.terrain.height"}]}},
+        "player": {"friend": [3, 3]},
+    }));
+    assert!(finish(battle(&pack, &[])).contains("dummy loses 4 hp"));
+}
+
+#[test]
 fn a_fighter_that_falls_dies_on_the_map() {
     let slime = json!({"stats": {"hp": 3}, "on_death": [{"spawn": {"unit": "fighter", "count": 2}}]});
     assert_snapshot!(finish(battle(&duel(json!({"units": {"dummy": slime}, "player": {"friend": null}})), &[])), @"
