@@ -118,6 +118,7 @@ impl<'r, R: Runner> Lab<'r, R> {
         let (count, mut first, mut has_halted) = (runs.end - runs.start, None, false);
         for (index, &(version, player)) in entrants.iter().enumerate().take_while(|_| !is_interrupted()) {
             let mut sheet = Sheet::new(runs.clone());
+            sheet.runs_to_come += (bench.trial.runs.end - runs.end) / self.workers.len() as u64;
             match self.runner.play(worker, &Case { version, id, player, seed }, &mut sheet) {
                 Ok(()) => {
                     let tally = sheet.tally(first.as_ref());

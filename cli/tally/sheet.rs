@@ -20,6 +20,8 @@ pub struct Sheet<D> {
     values: Vec<i64>,
     incidents: BTreeMap<String, Incident>,
     pub detail: D,
+    /// About how many runs of the case this job has yet to play, which says how much is worth remembering.
+    pub runs_to_come: u64,
 }
 
 /// Where a figure's values start in one sheet.
@@ -29,6 +31,7 @@ pub struct Column(usize);
 impl<D: Default> Sheet<D> {
     pub fn new(runs: Range<u64>) -> Self {
         Self {
+            runs_to_come: runs.end - runs.start,
             runs,
             columns: IndexMap::default(),
             values: Vec::new(),

@@ -135,7 +135,7 @@ fn play_with<W: Recorder>(
     let paths = routes.suited_to(case.id, case.version, case.version.encounters[encounter].map);
     let mut battle = Battle::unstarted(case.version, encounter, SeededDice::from(0), recorder, std::mem::take(paths));
     battle.set_player(player);
-    battle.borrow_playbook(playbooks);
+    battle.borrow_playbook(playbooks, sheet.runs_to_come);
     for run in sheet.runs() {
         battle.restart(SeededDice::new(case.seed, run));
         battle.play().map_err(|fault| case.halt(run, &fault))?;

@@ -208,7 +208,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
             self.play_from(unit, if by_the_book { Stint::AllByTheBook } else { Stint::All });
-            self.playbook.count_turns(self.world.state.turns - turns, by_the_book);
+            self.playbook.ledger.count_battle(self.world.state.turns - turns, by_the_book);
         }
         self.ending()
     }

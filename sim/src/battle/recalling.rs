@@ -12,9 +12,11 @@ use crate::ids::Slot;
 use crate::playbook::{Node, Page, Playbooks};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
-    /// Starts from what earlier battles of this encounter have learnt, which only saves time.
-    pub fn borrow_playbook(&mut self, shelf: &mut Playbooks) {
+    /// Starts from what earlier battles of this encounter have learnt, which only saves time. The more runs are to
+    /// come, by this battle and by later ones, the more it is willing to learn.
+    pub fn borrow_playbook(&mut self, shelf: &mut Playbooks, runs_to_come: u64) {
         self.playbook = shelf.take(&self.world);
+        self.playbook.ledger.battles_to_come = runs_to_come;
         if self.is_restored {
             self.playbook.values.stop_remembering();
         }

@@ -2,25 +2,36 @@
 
 /// A miss costs about as much time as this many hits save.
 const COST_OF_A_MISS: u64 = 12;
-/// One hit's worth may be staked for this many turns played, which slows them by about a twentieth.
+/// One hit's worth may be staked for this many turns, played or to come, which slows them by about a twentieth.
 const TURNS_FOR_A_STAKE: u64 = 4;
 /// In the books that come to pay, the square of the misses stays below this many times the turns.
 const SPREAD: u64 = 8000;
 /// The turns with which a new book is credited, since its first few say little.
 const GRACE: u64 = 1000;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ledger {
-    pub turns: u64,
+#[derive(Debug, Default)]
+pub(crate) struct Ledger {
+    battles: u64,
+    /// How many more its owner has foretold.
+    pub battles_to_come: u64,
+    turns: u64,
     /// The turns for which the book was open.
-    pub consulted: u64,
+    consulted: u64,
     /// Those for which it had no command.
-    pub misses: u64,
+    pub(super) misses: u64,
 }
 
 impl Ledger {
+    pub fn count_battle(&mut self, turns: u64, was_open: bool) {
+        (self.battles, self.battles_to_come) = (self.battles + 1, self.battles_to_come.saturating_sub(1));
+        self.turns += turns;
+        self.consulted += if was_open { turns } else { 0 };
+    }
+
     pub fn allows_another_battle(&self) -> bool {
-        let is_affordable = self.misses * COST_OF_A_MISS < self.consulted + self.turns / TURNS_FOR_A_STAKE;
+        let turns_to_come = (self.turns / self.battles.max(1)).max(1).saturating_mul(self.battles_to_come);
+        let stake = self.turns.saturating_add(turns_to_come) / TURNS_FOR_A_STAKE;
+        let is_affordable = self.misses * COST_OF_A_MISS < self.consulted + stake;
         is_affordable && self.misses.saturating_pow(2) / SPREAD < self.consulted + GRACE
     }
 }

@@ -57,7 +57,7 @@ pub(crate) struct Playbook {
     position: Option<Position>,
     /// Its page, unless that has to be looked up.
     here: Option<Page>,
-    ledger: Ledger,
+    pub ledger: Ledger,
     pub values: Values,
 }
 
@@ -66,11 +66,6 @@ impl Playbook {
     pub fn open(&mut self, world: &World<'_>) -> bool {
         (self.position, self.here) = (None, None);
         self.ledger.allows_another_battle() && Position::can_describe(world)
-    }
-
-    pub fn count_turns(&mut self, turns: u64, was_open: bool) {
-        self.ledger.turns += turns;
-        self.ledger.consulted += if was_open { turns } else { 0 };
     }
 
     /// Follows the position. It keeps its page only through the move of a command.

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Weak};
 
 use super::Playbook;
-use super::ledger::Ledger;
 use crate::limits::PLAYBOOK_BYTES;
 use crate::state::World;
 
@@ -15,8 +14,6 @@ const MOST_BOOKS: usize = 128;
 pub struct Playbooks {
     /// The last to be used is last.
     books: Vec<Volume>,
-    /// What a new book starts with.
-    ledger: Ledger,
 }
 
 #[derive(Debug)]
@@ -32,17 +29,11 @@ fn encounter_address(world: &World<'_>) -> usize {
 }
 
 impl Playbooks {
-    /// With books that learn from the first battle on, whatever it costs. It is for tests.
-    #[doc(hidden)]
-    pub fn eager() -> Self {
-        Self { books: Vec::new(), ledger: Ledger { consulted: u32::MAX.into(), ..Ledger::default() } }
-    }
-
     pub(crate) fn take(&mut self, world: &World<'_>) -> Playbook {
         let (pack, encounter) = (Arc::as_ptr(&world.pack.identity), encounter_address(world));
         match self.books.iter().position(|volume| volume.pack.as_ptr() == pack && volume.encounter == encounter) {
             Some(index) => self.books.remove(index).book,
-            None => Playbook { ledger: self.ledger, ..Playbook::default() },
+            None => Playbook::default(),
         }
     }
 

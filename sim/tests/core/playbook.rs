@@ -14,7 +14,7 @@ const RUNS: u64 = 25;
 fn assert_plays_as_afresh(pack: &Pack, shelf: &mut Playbooks) {
     let mut learned = Battle::unstarted(pack, FIGHT, SeededDice::from(0), (), Paths::default());
     let mut fresh = Battle::unstarted(pack, FIGHT, SeededDice::from(0), (), Paths::default());
-    learned.borrow_playbook(shelf);
+    learned.borrow_playbook(shelf, u64::MAX);
     for run in 0..RUNS {
         fresh.restart(SeededDice::new(0, run));
         fresh.restore(&fresh.state().clone());
@@ -106,7 +106,7 @@ proptest! {
 
     #[test]
     fn under_the_core_rules(seed: u64) {
-        assert_plays_as_afresh(&compile(cramped(&mut Generator::new(seed, true))), &mut Playbooks::eager());
+        assert_plays_as_afresh(&compile(cramped(&mut Generator::new(seed, true))), &mut Playbooks::default());
     }
 
     /// A term that is always 0 hides from the engine that the order of turns stays the same.
@@ -124,7 +124,7 @@ proptest! {
 
     #[test]
     fn with_every_kind_of_action_and_change(seed: u64) {
-        assert_plays_as_afresh(&compile(beyond_the_core(&mut Generator::new(seed, true))), &mut Playbooks::eager());
+        assert_plays_as_afresh(&compile(beyond_the_core(&mut Generator::new(seed, true))), &mut Playbooks::default());
     }
 }
 
@@ -202,7 +202,7 @@ fn whatever_can_differ_in_one_position_is_asked_again() {
     for patch in patches {
         let mut pack = hunt(1, 2);
         merge(&mut pack, patch);
-        assert_plays_as_afresh(&compile(pack), &mut Playbooks::eager());
+        assert_plays_as_afresh(&compile(pack), &mut Playbooks::default());
     }
 }
 
@@ -245,7 +245,7 @@ fn a_formula_gives_the_same_from_memory() {
 
 #[test]
 fn one_shelf_serves_the_variants_of_a_pack() {
-    let (mut shelf, kept) = (Playbooks::eager(), compile(hunt(1, 2)));
+    let (mut shelf, kept) = (Playbooks::default(), compile(hunt(1, 2)));
     for (left, right) in [(2, 1), (1, 2), (2, 1)] {
         assert_plays_as_afresh(&kept, &mut shelf);
         assert_plays_as_afresh(&compile(hunt(left, right)), &mut shelf);
@@ -256,7 +256,7 @@ fn one_shelf_serves_the_variants_of_a_pack() {
 fn a_restored_state_may_have_other_stats() {
     let mut pack = hunt(1, 2);
     merge(&mut pack, json!({"abilities": {"bite": {"effects": [{"damage": "self.def + 1"}]}}}));
-    let (pack, mut shelf) = (compile(pack), Playbooks::eager());
+    let (pack, mut shelf) = (compile(pack), Playbooks::default());
     let (row, def) = (pack.names.stats.len(), pack.names.stats.find("def").unwrap().0 as usize);
     for borrows_first in [true, false] {
         assert_plays_as_afresh(&pack, &mut shelf);
@@ -264,11 +264,11 @@ fn a_restored_state_may_have_other_stats() {
         let mut state = battle.state().clone();
         (state.stats[def], state.stats[row + def]) = (9, 2);
         if borrows_first {
-            battle.borrow_playbook(&mut shelf);
+            battle.borrow_playbook(&mut shelf, u64::MAX);
         }
         battle.restore(&state);
         if !borrows_first {
-            battle.borrow_playbook(&mut shelf);
+            battle.borrow_playbook(&mut shelf, u64::MAX);
         }
         battle.play().unwrap();
         let hp = [0, 2].map(|slot| battle.world().stat(Slot(slot), StatId::HP));
