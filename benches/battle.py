@@ -15,6 +15,9 @@ PARTY = ["captain", "knight", "warrior", "ranger", "priest", "wizard"]
 HORDE = ["chief", "goblin", "goblin", "slinger", "bat", "wolf"]
 # Units a side, and tiles a side.
 SIZES = [(3, 12), (6, 16), (12, 24), (20, 40)]
+# The same for invented packs, and their seeds. Small battles vary the most.
+INVENTED = [(3, 8, range(116, 124)), (3, 12, range(100, 116)), (4, 12, range(100, 108)), (6, 16, range(100, 104))]
+INVENTED += [(12, 24, range(100, 103)), (20, 40, range(100, 103))]
 
 
 def generated(units: int, side: int, seed: int, depth: int | None = None) -> Json:
@@ -76,7 +79,8 @@ def run(bench: Bench) -> None:
     for units, side in SIZES:
         for seed in 1, 2:
             against_native(bench, f"ford's units, {units} v {units} on {side} x {side} no. {seed}", generated(units, side, seed))
-        for seed in range(100, 108 if units == 3 else 103):
+    for units, side, seeds in INVENTED:
+        for seed in seeds:
             against_native(bench, f"invented, {units} v {units} on {side} x {side} no. {seed}", invented(units, side, seed))
     against_native(bench, "a stand-off", stand_off())
 
