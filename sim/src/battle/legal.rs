@@ -21,7 +21,7 @@ pub(crate) enum Means {
 
 impl Means {
     /// The ability, if the unit knows it or has a charge of the item.
-    #[inline]
+    #[inline(always)]
     pub fn at_hand(self, world: &World<'_>, me: Slot) -> Result<AbilityId, Refusal> {
         match self {
             Self::Ability(id) if world.role(me).knows(id) || world.lent_abilities().contains(&id) => Ok(id),

@@ -49,14 +49,6 @@ pub enum Next {
     Over(Outcome),
 }
 
-/// Which turns the AI is to play.
-#[derive(Clone, Copy, PartialEq)]
-enum Stint {
-    OneTurn,
-    All,
-    AllByTheBook,
-}
-
 /// One encounter being played. It can be restarted any number of times, and allocates nothing once it has met
 /// its usual positions.
 #[derive(Debug)]
@@ -196,7 +188,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Lets the AI play the turn that has begun, if one has.
     pub fn act(&mut self) {
         if let Some(unit) = self.world.state.active {
-            self.play_from(unit, Stint::OneTurn);
+            self.play_from::<false>(unit, false);
         }
     }
 
@@ -207,7 +199,11 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
         }
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
-            self.play_from(unit, if by_the_book { Stint::AllByTheBook } else { Stint::All });
+            if by_the_book {
+                self.play_from::<true>(unit, true);
+            } else {
+                self.play_from::<false>(unit, true);
+            }
             self.playbook.ledger.count_battle(self.world.state.turns - turns, by_the_book);
         }
         self.ending()
@@ -215,7 +211,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// The engine's inner loop, into which the common course of a turn is inlined.
     #[inline(never)]
-    fn play_from(&mut self, mut unit: UnitId, stint: Stint) {
+    fn play_from<const BY_THE_BOOK: bool>(&mut self, mut unit: UnitId, to_the_end: bool) {
         // The turns before this call may not have been the AI's.
         self.scratch.lull = Lull::None;
         loop {
@@ -223,14 +219,14 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
                 cold_path();
                 self.end_turn(unit);
             } else {
-                if stint == Stint::AllByTheBook {
+                if BY_THE_BOOK {
                     self.recall(unit.slot)
                 } else {
                     self.think(unit.slot)
                 }
                 self.finish_turn(unit);
             }
-            match if stint == Stint::OneTurn { None } else { self.next_turn() } {
+            match if to_the_end { self.next_turn() } else { None } {
                 Some(next) => unit = next,
                 None => return,
             }
