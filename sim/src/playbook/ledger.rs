@@ -2,7 +2,7 @@
 
 /// A miss costs about as much time as this many hits save.
 const COST_OF_A_MISS: u64 = 12;
-/// One hit's worth may be staked for this many turns, played or to come, which slows them by about a twentieth.
+/// One hit's worth may be staked for this many turns, played or to come, which slows them by a tenth or so.
 const TURNS_FOR_A_STAKE: u64 = 4;
 /// In the books that come to pay, the square of the misses stays below this many times the turns.
 const SPREAD: u64 = 8000;
