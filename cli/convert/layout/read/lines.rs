@@ -31,32 +31,14 @@ pub struct Lines<'a> {
     program: &'a Program,
     /// The forms of heading that end the sections being read.
     pub fences: Vec<&'a Heading>,
-    /// The next line with content, and the next that is not blank.
-    ahead: [Ahead<'a>; 2],
-}
-
-/// The line that a search from a position has found. Each line is looked at several times, and a long gap would
-/// otherwise be searched from each of its lines.
-#[derive(Clone, Copy)]
-struct Ahead<'a> {
-    from: usize,
-    line: Option<Line<'a>>,
-}
-
-impl Ahead<'_> {
-    const UNKNOWN: Self = Self { from: usize::MAX, line: None };
-
-    #[inline]
-    fn holds_from(&self, position: usize, source: &str) -> bool {
-        let is_in_gap = || self.from < position && self.line.is_none_or(|line| position <= line.start);
-        self.from == position || (is_in_gap() && source.as_bytes()[position - 1] == b'\n')
-    }
+    /// A position, and the line with content that follows it. Each line is looked at several times.
+    ahead: (usize, Option<Line<'a>>),
 }
 
 impl<'a> Lines<'a> {
     pub fn new(program: &'a Program, source: &'a str) -> Self {
         let position = source.split_inclusive('\n').take(program.skip).map(str::len).sum();
-        Self { source, position, program, fences: Vec::new(), ahead: [Ahead::UNKNOWN; 2] }
+        Self { source, position, program, fences: Vec::new(), ahead: (usize::MAX, None) }
     }
 
     /// The line that starts at this offset, whatever it holds.
@@ -90,10 +72,10 @@ impl<'a> Lines<'a> {
 
     #[inline]
     pub fn peek_past_fences(&mut self) -> Option<Line<'a>> {
-        if !self.ahead[0].holds_from(self.position, self.source) {
-            self.ahead[0] = Ahead { from: self.position, line: self.content_from(self.position) };
+        if self.ahead.0 != self.position {
+            self.ahead = (self.position, self.content_from(self.position));
         }
-        self.ahead[0].line
+        self.ahead.1
     }
 
     fn content_from(&self, mut start: usize) -> Option<Line<'a>> {
@@ -119,14 +101,11 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line that is not blank, if `peek` would pass over it as a comment.
-    pub fn peek_comment(&mut self) -> Option<Line<'a>> {
+    pub fn peek_comment(&self) -> Option<Line<'a>> {
+        let mut lines = std::iter::successors(self.at(self.position), |line| self.at(line.next));
         let mut markers = self.program.comments.iter().chain(&self.program.trailing_comments).peekable();
         markers.peek()?;
-        if !self.ahead[1].holds_from(self.position, self.source) {
-            let mut lines = std::iter::successors(self.at(self.position), |line| self.at(line.next));
-            self.ahead[1] = Ahead { from: self.position, line: lines.find(|line| !line.is_blank()) };
-        }
-        let line = self.ahead[1].line?;
+        let line = lines.find(|line| !line.is_blank())?;
         (markers.any(|marker| line.text.trim_ascii_start().starts_with(marker)) && !self.is_fence(line)).then_some(line)
     }
 

@@ -93,11 +93,12 @@ impl<'a> Reader<'a> {
         let mut run = Run { may_be_empty: true, ..self.begin_run(extent, "item")? };
         let collection = self.begin_collection(collect, mode);
         let is_raw = self.program.is_raw(item);
+        let mut past_gap = None;
         loop {
             // To `raw` a comment is text, even where no other line of the run follows it.
-            let comment = if is_raw { self.lines.peek_comment() } else { None };
+            let comment = if is_raw && past_gap.is_none() { self.lines.peek_comment() } else { None };
             let comment = comment.filter(|line| run.parent.is_none_or(|parent| line.indent() > parent));
-            let next = comment.or_else(|| self.lines.peek());
+            let next = past_gap.or(comment).or_else(|| self.lines.peek());
             let Some(line) = self.within(&mut run, next) else { break };
             let checkpoint = self.checkpoint();
             self.boundary = checkpoint.position;
@@ -111,6 +112,10 @@ impl<'a> Reader<'a> {
             }
             self.collect_item(&collection, checkpoint.out.tape, line);
             run.found += 1;
+            if is_raw {
+                // It reads a gap line by line, and the end of a long one must not be sought from each.
+                past_gap = self.lines.at(checkpoint.position).filter(Line::is_blank).and(Some(line));
+            }
         }
         self.end_run(&run)?;
         self.end_collection(collection);
