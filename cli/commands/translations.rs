@@ -123,10 +123,11 @@ fn text_box(text: &str) -> Result<TextBox, std::num::ParseIntError> {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let root = match &args.path {
-        Some(path) => folder::owning(path).or_else(|| project_with_translations_at(path, args.follow_links)),
+        Some(path) => folder::owning(path).or_else(|| pack_with_translations_at(path)),
         None => folder::around(Path::new("")),
     };
     let opened = root.map(|root| Project::open(&root, args.follow_links)).transpose()?;
+    let opened = opened.or_else(|| game_with_translations_at(args.path.as_deref()?, args.follow_links));
     let (project, faults) = opened.map_or((None, Vec::new()), |(project, faults)| (Some(project), faults));
     if diagnostics::verdict(&faults) == Verdict::Faulty {
         return args.report_faults(faults);
@@ -155,15 +156,17 @@ fn is_guess(project: &Project) -> bool {
     !project.is_pack && project.settings.translations.folder.is_none()
 }
 
-/// The project whose languages are in `path`. A pack's are in `translations`, and another game's where its settings say.
-fn project_with_translations_at(path: &Path, follow_links: bool) -> Option<PathBuf> {
-    if let Some(root) = path.parent().filter(|root| path.ends_with("translations") && root.join(MANIFEST).is_file()) {
-        return Some(root.to_owned());
-    }
-    let root = folder::around(path)?;
-    let (project, _) = Project::open(&root, follow_links).ok().filter(|(project, _)| !project.is_pack)?;
-    let own = folder::real(&Job::of_project(&project, follow_links).path).ok()?;
-    (own == folder::real(path).ok()?).then_some(root)
+/// The pack whose folder of translations `path` is, going by the usual place.
+fn pack_with_translations_at(path: &Path) -> Option<PathBuf> {
+    let root = path.parent().filter(|_| path.ends_with("translations"))?;
+    root.join(MANIFEST).is_file().then(|| root.to_owned())
+}
+
+/// The game with no pack whose settings are for the folder `path`, with their faults.
+fn game_with_translations_at(path: &Path, follow_links: bool) -> Option<(Project, Vec<Diagnostic>)> {
+    let opened = Project::open(&folder::around(path)?, follow_links).ok().filter(|(project, _)| !project.is_pack)?;
+    let own = folder::real(&Job::of_project(&opened.0, follow_links).path).ok()?;
+    (own == folder::real(path).ok()?).then_some(opened)
 }
 
 impl Args {

@@ -109,8 +109,7 @@ impl<D: Default> Sheet<D> {
 }
 
 fn sum_up(kind: Kind, values: &[i64], first_run: u64) -> Option<Figure> {
-    let given = || values.iter().copied().filter(|&value| value != ABSENT);
-    let (moments, least, most) = Moments::with_extremes(given());
+    let (moments, least, most) = Moments::with_extremes(values.iter().copied().filter(|&value| value != ABSENT));
     let first = |value| Some(Sample { value, run: first_run + values.iter().position(|&own| own == value)? as u64 });
     let (least, most) = (first(least)?, first(most)?);
     let mut counts = FxHashMap::default();

@@ -67,10 +67,9 @@ impl Changes {
     }
 
     /// For formulas that may be asked more or less often than a fresh battle would, which a failure would betray.
-    fn of_skippable<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>>) -> Reliance {
-        let judge =
-            |formula: &Formula| if formula.expr.can_fail() { Reliance::Anything } else { self.of_formula(formula) };
-        formulas.into_iter().flatten().map(judge).max().unwrap_or(Reliance::Roles)
+    fn of_skippable<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>> + Clone) -> Reliance {
+        let can_fail = formulas.clone().into_iter().flatten().any(|formula| formula.expr.can_fail());
+        if can_fail { Reliance::Anything } else { self.of_all(formulas) }
     }
 
     fn of_formula(&self, formula: &Formula) -> Reliance {

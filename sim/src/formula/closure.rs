@@ -107,7 +107,12 @@ impl Code {
             &Expr::Sees(a, b) => call(move |scope| f64::from(scope.sees(a, b))),
             &Expr::Look(look, a, b) => call(move |scope| scope.look(look, a, b)),
             Expr::Unary(op, a) => Self::unary(*op, code(a)),
-            Expr::Binary(op, parts) if let Some(comparison) = Self::comparison(*op, parts) => comparison,
+            Expr::Binary(op, parts)
+                if op.compares()
+                    && let Some(test) = Self::comparison(*op, parts) =>
+            {
+                test
+            }
             Expr::Binary(op, parts) if expr.magnitude().is_finite() => Self::binary(*op, parts.each_ref().map(code)),
             Expr::Binary(op, parts) => Self::checked_binary(*op, parts.each_ref().map(code), site),
             Expr::If(parts)
@@ -198,7 +203,7 @@ impl Code {
 
     /// Between sums of stats, it is their difference that is tested.
     fn comparison(op: Binary, [a, b]: &[Expr; 2]) -> Option<Self> {
-        let difference = Linear::difference(a, b).filter(|_| op.compares())?;
+        let difference = Linear::difference(a, b)?;
         // Its result for a difference that is below zero, zero, and above.
         let results = [-1.0, 0.0, 1.0].map(|sign| op.apply(sign, 0.0));
         fn test<const N: usize>(difference: Linear<[Multiple; N]>, results: [f64; 3]) -> Code {
