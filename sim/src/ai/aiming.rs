@@ -1,6 +1,4 @@
 //! Actions that use an ability: choosing its target, and a tile to use it from.
-//!
-//! `doubts` must ask the formulas about the same targets in the same order, or its dice would fall otherwise.
 
 use std::hint::cold_path;
 
@@ -9,11 +7,23 @@ use crate::battle::legal::{self, Means};
 use crate::battle::{Aim, Refusal};
 use crate::content::Targets;
 use crate::event::Watcher;
-use crate::formula::Given;
+use crate::formula::{Given, Scope};
 use crate::grid::{Pos, Range};
 use crate::ids::Slot;
 use crate::pack::{Ability, Action};
-use crate::state::Ranked;
+use crate::state::{Ranked, SlotSet};
+
+/// What `where` and `prefer` make of a target, for an ability of this `area`. It is the last rank if `where` fails.
+#[inline(always)]
+pub(super) fn rank(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
+    let world = scope.world;
+    if action.reads_caught {
+        scope.give(Given::Caught, world.count_caught(target, area).into());
+    }
+    scope.aim_at(target);
+    let nearness = || (-world.grid.distance(from, world.unit(target).at)).into();
+    score(action, scope, nearness).map_or(Ranked::LAST, |score| Ranked::new(score, world.id(target)))
+}
 
 impl<W: Watcher> Mind<'_, W> {
     /// Formulas are cheaper than reach, so all targets that are near are scored before a way to any is sought.
@@ -23,10 +33,25 @@ impl<W: Watcher> Mind<'_, W> {
             cold_path();
             return self.summon_on_best_tile(action, means, ability);
         }
-        let (world, camp) = (self.world, legal::camp_aimed_at(self.mover.camp, ability));
-        let near = self.striking_distance(ability);
+        let (world, few) = (self.world, self.few_near(ability));
+        let (Some(mut few), Some(yardstick)) = (few, action.yardstick_for(world)) else {
+            return self.use_by_formulas(action, means, ability, few);
+        };
+        while !few.is_empty()
+            && let Some(target) = yardstick.favourite(world, self.me, few, ability.area)
+        {
+            if let Some(to) = self.stand(action, ability, target) {
+                return self.choose(to, means.aimed(Aim::Unit(target)));
+            }
+            few.remove(target);
+        }
+        Err(self.why_no_target(action, ability))
+    }
+
+    #[inline(never)]
+    fn use_by_formulas(&mut self, action: &Action, means: Means, ability: &Ability, few: Option<SlotSet>) -> Decision {
         self.pad.candidates.clear();
-        let favourite = match world.few_near(camp, self.mover.from, near) {
+        let favourite = match few {
             Some(few) if few.only_one().is_some() && action.takes_a_lone_target() => few.only_one(),
             Some(few) => {
                 let mut best = Ranked::LAST;
@@ -35,7 +60,7 @@ impl<W: Watcher> Mind<'_, W> {
                 }
                 best.slot()
             }
-            None => self.consider_crowd(action, ability, camp, near),
+            None => self.consider_crowd(action, ability),
         };
         let Some(target) = favourite else { return Err(self.why_no_target(action, ability)) };
         match self.stand(action, ability, target) {
@@ -44,23 +69,35 @@ impl<W: Watcher> Mind<'_, W> {
         }
     }
 
+    /// The targets that might be in reach, unless the battle has too many slots for a set.
+    #[inline(always)]
+    pub(super) fn few_near(&mut self, ability: &Ability) -> Option<SlotSet> {
+        let (camp, near) = (legal::camp_aimed_at(self.mover.camp, ability), self.striking_distance(ability));
+        self.world.few_near(camp, self.mover.from, near)
+    }
+
     /// No target beyond this can be reached.
     #[inline(always)]
-    pub(super) fn striking_distance(&mut self, ability: &Ability) -> Range {
+    fn striking_distance(&mut self, ability: &Ability) -> Range {
         Range::up_to(self.paths.stride(self.world, &self.mover) + ability.range.high)
     }
 
     /// Makes a target a candidate and returns its rank, which is the last if it fails `where`.
     #[inline(always)]
     fn consider(&mut self, action: &Action, ability: &Ability, target: Slot) -> Ranked {
-        let Some(score) = self.judge(action, ability, target) else { return Ranked::LAST };
-        let candidate = Ranked::new(score, self.world.id(target));
-        self.pad.candidates.push(candidate);
+        if action.needs_a_stand && self.lay_groundwork(action, ability, target).is_none() {
+            return Ranked::LAST;
+        }
+        let candidate = rank(action, &mut self.scope, self.mover.from, target, ability.area);
+        if candidate != Ranked::LAST {
+            self.pad.candidates.push(candidate);
+        }
         candidate
     }
 
     #[cold]
-    fn consider_crowd(&mut self, action: &Action, ability: &Ability, camp: usize, near: Range) -> Option<Slot> {
+    fn consider_crowd(&mut self, action: &Action, ability: &Ability) -> Option<Slot> {
+        let (camp, near) = (legal::camp_aimed_at(self.mover.camp, ability), self.striking_distance(ability));
         self.world.for_each_near(camp, self.mover.from, near, |target| _ = self.consider(action, ability, target));
         self.pad.candidates.iter().min()?.slot()
     }
@@ -78,37 +115,18 @@ impl<W: Watcher> Mind<'_, W> {
         Err(self.why_no_target(action, ability))
     }
 
-    #[inline(always)]
-    fn judge(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<f64> {
-        if action.needs_groundwork {
-            self.lay_groundwork(action, ability, target)?;
-        }
-        self.scope.aim_at(target);
-        let (world, from) = (self.world, self.mover.from);
-        score(action, &mut self.scope, || (-world.grid.distance(from, world.unit(target).at)).into())
-    }
-
-    /// Works out what `where` and `prefer` read. `None` if they must not be tried on this target.
+    /// Finds the way to a target, and gives `spent`. `None` if there is none, so that the formulas must not be tried.
     #[inline(never)]
     fn lay_groundwork(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<()> {
-        if action.can_fail || action.reads_spent {
-            let to = self.stand_afar(action, ability, target)?;
-            if action.reads_spent {
-                self.count_spent(to);
-            }
-        }
-        if action.reads_caught {
-            self.scope.give(Given::Caught, self.world.count_caught(target, ability.area).into());
+        let to = self.stand(action, ability, target)?;
+        if action.reads_spent {
+            self.paths.reach(self.world, &self.mover).for_each(|stop, cost| {
+                if stop == to {
+                    self.scope.give(Given::Spent, cost as f64);
+                }
+            });
         }
         Some(())
-    }
-
-    fn count_spent(&mut self, to: Pos) {
-        self.paths.reach(self.world, &self.mover).for_each(|stop, cost| {
-            if stop == to {
-                self.scope.give(Given::Spent, cost as f64);
-            }
-        });
     }
 
     #[inline(always)]
@@ -135,15 +153,6 @@ impl<W: Watcher> Mind<'_, W> {
     /// The first tile in reach from which the ability covers the target.
     #[inline(always)]
     pub(super) fn stand(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
-        let distance = self.world.grid.distance(self.mover.from, self.world.unit(target).at);
-        if ability.range.holds(distance) && !ability.needs_sight && action.from.is_none() {
-            return Some(self.mover.from);
-        }
-        self.stand_afar(action, ability, target)
-    }
-
-    #[inline(never)]
-    fn stand_afar(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<Pos> {
         let (world, at) = (self.world, self.world.unit(target).at);
         let distance = world.grid.distance(self.mover.from, at);
         if distance != 0 && (ability.needs_sight || action.from.is_some()) {
@@ -173,6 +182,7 @@ impl<W: Watcher> Mind<'_, W> {
     fn summon_on_best_tile(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         let (world, unit) = (self.world, self.world.unit(self.me));
         let (mut best, mut refusal) = (Best::none(), Refusal::NoFreeTile);
+        self.note_threats(ability.range.high);
         legal::summoning_tiles(world, self.me, ability, unit.at).for_each(|tile| {
             (self.scope.tile, refusal) = (tile, Refusal::NonePassed);
             if let Some(summon) = ability.summon.filter(|_| action.reads_caught) {
@@ -181,7 +191,7 @@ impl<W: Watcher> Mind<'_, W> {
                     world.grid.ring(tile, Range::up_to(ability.area)).filter(|&pos| world.is_free(movement, pos));
                 self.scope.give(Given::Caught, free.count() as f64);
             }
-            let nearness = || -f64::from(world.distance_to_camp(unit.side.hostile_camp(), tile).unwrap_or(0));
+            let nearness = || -f64::from(self.pad.gap(world.grid, tile));
             if let Some(score) = score(action, &mut self.scope, nearness) {
                 best.offer(tile, score);
             }

@@ -1,14 +1,14 @@
 //! The parts of a decision that can go another way when the units stand just as they did before.
 
-use super::{Best, Mind, passes, score};
+use super::aiming::rank;
+use super::{Mind, passes};
 use crate::battle::Command;
 use crate::battle::legal::{self, Means};
 use crate::content::Targets;
-use crate::formula::{Given, Scope};
-use crate::ids::{AbilityId, ActionId, AiId, ItemId, Slot};
+use crate::formula::Scope;
+use crate::ids::{AbilityId, ActionId, AiId, Id, ItemId, Slot};
 use crate::pack::{Ability, Action, Reliance, Verb};
-
-const MOST_RIVALS: usize = 7;
+use crate::state::{Ranked, SlotSet};
 
 /// A question whose answer is a small number, with 0 for no or for nobody.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,15 +22,13 @@ pub(crate) enum Doubt {
     Quarry(ActionId),
 }
 
-/// The targets that an action's formulas are asked about, in unit order.
+/// The targets that an action's formulas are asked about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rivals {
-    slots: [u8; MOST_RIVALS],
-    count: u8,
-    /// A bit for each that can be reached. The others are there only because asking about them rolls dice.
-    in_reach: u8,
-    /// The ability's area, if `caught` must be counted.
-    area: Option<u8>,
+    asked: SlotSet,
+    /// The others are asked about only because that rolls dice.
+    in_reach: SlotSet,
+    area: i32,
 }
 
 /// A doubt, the answer that it had, and how many it could have.
@@ -59,7 +57,7 @@ impl Doubt {
             Self::When(action) => passes(&world.pack.actions[action].when, scope).into(),
             Self::HasCharge(item) => Means::Item(item).at_hand(world, me).is_ok().into(),
             Self::CanUse(ability) => legal::usable(world, me, ability).is_ok().into(),
-            Self::Target(action, ref rivals) => rivals.favourite(&world.pack.actions[action], scope, me),
+            Self::Target(action, ref rivals) => rivals.answer(rivals.favourite(&world.pack.actions[action], scope, me)),
             Self::Quarry(_) => return None,
         })
     }
@@ -67,21 +65,27 @@ impl Doubt {
 
 impl Rivals {
     #[inline(always)]
-    fn favourite(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> usize {
-        let (world, mut best) = (scope.world, Best::none());
-        for (index, &target) in self.slots.iter().take(self.count.into()).enumerate() {
-            let target = Slot(target.into());
-            if let Some(area) = self.area {
-                std::hint::cold_path();
-                scope.give(Given::Caught, world.count_caught(target, area.into()).into());
-            }
-            scope.aim_at(target);
-            let nearness = || (-world.grid.distance(world.unit(me).at, world.unit(target).at)).into();
-            if let Some(score) = score(action, scope, nearness).filter(|_| self.in_reach >> index & 1 != 0) {
-                best.offer(index + 1, score);
-            }
+    fn favourite(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> Option<Slot> {
+        match action.yardstick_for(scope.world) {
+            Some(yardstick) => yardstick.favourite(scope.world, me, self.in_reach, self.area),
+            None => self.favourite_by_formulas(action, scope, me),
         }
-        best.0.unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn favourite_by_formulas(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> Option<Slot> {
+        let (from, mut best) = (scope.world.unit(me).at, Ranked::LAST);
+        for target in self.asked {
+            let rank = rank(action, scope, from, target, self.area);
+            best = if self.in_reach.contains(target) { best.min(rank) } else { best };
+        }
+        best.slot()
+    }
+
+    /// Slots are counted from the first in reach.
+    #[inline(always)]
+    fn answer(&self, target: Option<Slot>) -> usize {
+        target.map_or(0, |target| target.index() + 1 - self.in_reach.0.trailing_zeros() as usize)
     }
 }
 
@@ -151,8 +155,8 @@ impl Mind<'_, ()> {
         let is_usable = ability.is_free() || self.fork(Doubt::CanUse(ability_id), 2);
         if is_usable && action.choice_relies_on == Reliance::Anything {
             let rivals = self.rivals(action, ability)?;
-            if rivals.count > u8::from(action.takes_a_lone_target()) {
-                self.fork(Doubt::Target(id, rivals), usize::from(rivals.count) + 1);
+            if rivals.asked.count() > usize::from(action.takes_a_lone_target()) {
+                self.fork(Doubt::Target(id, rivals), rivals.answer(rivals.in_reach.last()) + 1);
             }
         }
         Some(())
@@ -162,21 +166,10 @@ impl Mind<'_, ()> {
         if ability.targets == Targets::Empty || action.reads_spent {
             return None;
         }
-        let (world, camp) = (self.world, legal::camp_aimed_at(self.mover.camp, ability));
-        let near = self.striking_distance(ability);
-        let area = if action.reads_caught { Some(ability.area.try_into().ok()?) } else { None };
-        let mut rivals = Rivals { slots: [0; MOST_RIVALS], count: 0, in_reach: 0, area };
-        for target in world.camp(camp) {
-            let is_near = near.holds(world.grid.distance(self.mover.from, world.unit(target).at));
-            let is_in_reach = is_near && self.stand(action, ability, target).is_some();
-            if is_in_reach || (is_near && action.rolls_dice && !action.can_fail) {
-                *rivals.slots.get_mut(usize::from(rivals.count))? = target.0.try_into().ok()?;
-                rivals.in_reach |= u8::from(is_in_reach) << rivals.count;
-                rivals.count += 1;
-            }
-        }
-        // A decision goes by slot, which dice and failures can tell from unit order.
-        let is_order_felt = action.rolls_dice || action.can_fail;
-        (!is_order_felt || rivals.slots[..rivals.count.into()].is_sorted()).then_some(rivals)
+        let near = self.few_near(ability)?;
+        let mut in_reach = near;
+        near.filter(|&target| self.stand(action, ability, target).is_none()).for_each(|target| in_reach.remove(target));
+        let asked = if action.rolls_dice && !action.needs_a_stand { near } else { in_reach };
+        Some(Rivals { asked, in_reach, area: ability.area })
     }
 }

@@ -208,7 +208,7 @@ impl<'a, W: Watcher> Mind<'a, W> {
             (&Verb::Item(item), _) => Means::Item(item),
             _ => return Err(Refusal::Unknown),
         };
-        Ok((means, means.at_hand(self.world, self.me)?))
+        Ok((means, means.at_hand_for(self.world, self.me, self.role)?))
     }
 
     #[inline(never)]

@@ -1,14 +1,22 @@
 //! Actions that only move, other than `approach`.
 
-use super::{Best, Decision, Mind, score};
+use super::{Best, Decision, Mind, Pad, score};
 use crate::battle::{Deed, Refusal};
 use crate::event::Watcher;
 use crate::formula::Given;
-use crate::grid::{Pos, Range};
+use crate::grid::{Grid, Pos, Range};
 use crate::ids::{ActionId, RangeId, TagId};
 use crate::pack::{Action, Place};
 use crate::paths::{Errand, Goal, Journey};
 use crate::state::Mark;
+
+impl Pad {
+    /// The distance from a tile to the nearest of the threats.
+    #[inline(always)]
+    pub(super) fn gap(&self, grid: Grid, tile: Pos) -> i32 {
+        self.threats.iter().map(|&threat| grid.distance(tile, threat)).min().unwrap_or(0)
+    }
+}
 
 impl<W: Watcher> Mind<'_, W> {
     #[inline(always)]
@@ -90,22 +98,25 @@ impl<W: Watcher> Mind<'_, W> {
         decision.map_err(|refusal| if is_kept { Refusal::Arrived } else { refusal })
     }
 
+    /// Notes each enemy that could be the nearest to a tile within `radius`. `None` if there is none.
+    pub(super) fn note_threats(&mut self, radius: i32) -> Option<()> {
+        let (world, camp, from) = (self.world, self.mover.camp ^ 1, self.mover.from);
+        self.pad.threats.clear();
+        let horizon = Range::up_to(world.distance_to_camp(camp, from)? + 2 * radius);
+        world.for_each_near(camp, from, horizon, |enemy| self.pad.threats.push(world.unit(enemy).at));
+        Some(())
+    }
+
     /// Moves to the best stop, which by default is judged by its distance to the nearest enemy.
     #[inline]
     fn move_by_gap(&mut self, action: &Action, worth: impl Fn(i32) -> i32) -> Decision {
         let (world, mover) = (self.world, self.mover);
-        let camp = mover.camp ^ 1;
-        let nearest = world.distance_to_camp(camp, mover.from).ok_or(Refusal::NobodyThere)?;
-        // An enemy farther off than this is not the nearest to any stop.
-        let horizon = Range::up_to(nearest + 2 * self.paths.stride(world, &mover));
-        let threats = &mut self.pad.threats;
-        threats.clear();
-        world.for_each_near(camp, mover.from, horizon, |enemy| threats.push(world.unit(enemy).at));
+        let stride = self.paths.stride(world, &mover);
+        self.note_threats(stride).ok_or(Refusal::NobodyThere)?;
         let mut best = Best::none();
         self.paths.reach(world, &mover).for_each(|stop, _| {
             self.scope.tile = stop;
-            let gap = || threats.iter().map(|&threat| world.grid.distance(stop, threat)).min().unwrap_or(0);
-            if let Some(score) = score(action, &mut self.scope, || worth(gap()).into()) {
+            if let Some(score) = score(action, &mut self.scope, || worth(self.pad.gap(world.grid, stop)).into()) {
                 best.offer(stop, score);
             }
         });

@@ -6,10 +6,10 @@ use super::{Aim, Battle, Command, Deed, Refusal};
 use crate::content::Targets;
 use crate::dice::Dice;
 use crate::event::Watcher;
-use crate::grid::Pos;
+use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ItemId, Slot, SummonId};
-use crate::pack::{Ability, Cost};
-use crate::paths::Mover;
+use crate::pack::{Ability, Cost, Role};
+use crate::paths::{Mover, cell_costs};
 use crate::state::{Mark, World};
 
 /// An ability, as the unit's own or through an item.
@@ -23,8 +23,14 @@ impl Means {
     /// The ability, if the unit knows it or has a charge of the item.
     #[inline(always)]
     pub fn at_hand(self, world: &World<'_>, me: Slot) -> Result<AbilityId, Refusal> {
+        self.at_hand_for(world, me, world.role(me))
+    }
+
+    /// The same, for those who have looked up its role.
+    #[inline(always)]
+    pub fn at_hand_for(self, world: &World<'_>, me: Slot, role: &Role) -> Result<AbilityId, Refusal> {
         match self {
-            Self::Ability(id) if world.role(me).knows(id) || world.lent_abilities().contains(&id) => Ok(id),
+            Self::Ability(id) if role.knows(id) || world.lent_abilities().contains(&id) => Ok(id),
             Self::Ability(_) => Err(Refusal::Unknown),
             Self::Item(item) if world.state.marks.get(me, Mark::Charges(item)) > 0 => {
                 Ok(world.pack.items[item].ability)
@@ -108,12 +114,14 @@ pub(crate) fn camp_aimed_at(camp: usize, ability: &Ability) -> usize {
 /// The tiles that the unit could summon on after moving to `from`, in reading order.
 pub(crate) fn summoning_tiles(world: &World<'_>, me: Slot, ability: &Ability, from: Pos) -> impl Iterator<Item = Pos> {
     let movement = ability.summon.map(|summon| world.pack.roles[world.pack.summons[summon].role].movement);
-    let is_open = move |pos| movement.is_some_and(|movement| world.cost(movement, pos).is_some());
-    let is_empty = move |pos| pos != from && world.occupant(pos).is_none_or(|occupant| occupant == me);
-    world
-        .grid
-        .ring(from, ability.range)
-        .filter(move |&pos| is_open(pos) && is_empty(pos) && covers(world, ability, from, pos))
+    let cost = movement.map(|movement| cell_costs(world, movement));
+    let is_free = move |cell| {
+        cost.as_ref().is_some_and(|cost| cost(cell).is_some())
+            && world.board.occupant_of(cell).is_none_or(|occupant| occupant == me)
+    };
+    let is_in_sight = move |pos| !ability.needs_sight || world.sees(from, pos);
+    let beside = Range { low: ability.range.low.max(1), ..ability.range };
+    world.grid.ring(from, beside).filter(move |&pos| is_free(world.grid.cell(pos)) && is_in_sight(pos))
 }
 
 pub(super) fn check_aim(world: &World<'_>, me: Slot, ability: &Ability, from: Pos, aim: Aim) -> Result<(), Refusal> {

@@ -46,13 +46,14 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.raise_if(Moment::HpBelow, unit, source, amount, |event| after < event.share && event.share <= before);
     }
 
+    #[inline(always)]
     pub(super) fn heal(&mut self, unit: Slot, source: Slot, amount: i64) {
         let amount = amount.min(self.world.max_hp(unit) - self.world.stat(unit, StatId::HP));
         *self.world.stat_mut(unit, StatId::HP) += amount;
         self.tell(Event::Healed { unit, source, amount });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pay(&mut self, unit: Slot, cost: &Cost) {
         for &(stat, amount) in cost {
             self.change_stat(unit, stat, -amount);
@@ -60,6 +61,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Adds to a stat, keeping hp between 0 and a maximum of at least 1. Returns the change really made.
+    #[inline(always)]
     pub(super) fn change_stat(&mut self, unit: Slot, stat: StatId, by: i64) -> i64 {
         let (max_hp, before) = (self.world.pack.rules.max_of(StatId::HP), self.world.stat(unit, stat));
         let after = match stat {
@@ -70,12 +72,17 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             *self.world.stat_mut(unit, stat) = after;
             self.tell(Event::StatChanged { unit, stat, by: after - before });
             if stat == max_hp {
-                self.change_stat(unit, StatId::HP, 0);
+                self.fit_hp(unit);
             } else if stat == StatId::HP && after == 0 {
                 self.world.state.work.wounded.push(unit);
             }
         }
         after - before
+    }
+
+    #[cold]
+    fn fit_hp(&mut self, unit: Slot) {
+        self.change_stat(unit, StatId::HP, 0);
     }
 
     /// Moves a unit on the board to a free tile.

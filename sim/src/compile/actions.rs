@@ -8,7 +8,7 @@ use super::Compiler;
 use super::context::Context;
 use crate::content::{self, Targets};
 use crate::fault::{ContentPath, Fault, Part};
-use crate::formula::{Expr, Formula, Given, Trend};
+use crate::formula::{Expr, Formula, Given, Trend, Yardstick};
 use crate::grid::Range;
 use crate::ids::{AbilityId, AiId, Id};
 use crate::limits::{EXPANDED_PARTS, NESTING};
@@ -127,7 +127,8 @@ impl<'c> Compiler<'c> {
             when_relies_on: Reliance::Anything,
             choice_relies_on: Reliance::Anything,
             stand_relies_on: Reliance::Anything,
-            needs_groundwork: reads_caught || reads_spent || can_fail,
+            needs_a_stand: reads_spent || can_fail,
+            yardstick: Yardstick::of(only.as_ref().map(|only| &only.expr), prefer.as_ref().map(|prefer| &prefer.expr)),
             only,
             prefer,
             path,

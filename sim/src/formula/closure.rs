@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::expr::{Binary, Expr, Field, Global, Subject, Unary};
 use super::operand::{Call, Linear, Multiple, Operand, Roll, Underfoot};
+use super::sum::Sum;
 use super::{Scope, whole};
 use crate::battle::Mishap;
 use crate::dice::Dice;

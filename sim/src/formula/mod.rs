@@ -6,8 +6,10 @@ mod gist;
 mod operand;
 mod realtime;
 mod scope;
+mod sum;
 pub mod syntax;
 mod trend;
+mod yardstick;
 
 use std::fmt;
 
@@ -16,6 +18,7 @@ pub(crate) use gist::{Gist, Values};
 pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
 pub(crate) use trend::Trend;
+pub(crate) use yardstick::Yardstick;
 
 use crate::limits::WHOLE_NUMBER;
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::expr::{Binary, Expr, Field, Subject, Unary};
+use super::expr::{Expr, Field, Subject};
 use super::scope::{Row, Scope};
+use super::sum::Sum;
 use crate::dice::Dice;
 use crate::ids::Id;
 
@@ -60,6 +61,7 @@ pub(super) struct Multiple {
 
 /// A whole number plus multiples of stats. It is worked out in whole numbers, so the order of its terms is free, and
 /// past 2⁵³ it is rounded once where floats would round at each step.
+#[derive(Default)]
 pub(super) struct Linear<Multiples> {
     constant: i64,
     multiples: Multiples,
@@ -83,44 +85,20 @@ impl<const N: usize> Linear<[Multiple; N]> {
     }
 }
 
+impl Sum for Linear<Vec<Multiple>> {
+    fn constant(&mut self) -> &mut i64 {
+        &mut self.constant
+    }
+
+    fn add_multiple(&mut self, part: &Expr, factor: i64) -> Option<()> {
+        let Expr::Field(subject, Field::Stat(stat)) = *part else { return None };
+        self.multiples.push(Multiple { row: Row::of(subject)?, column: stat.index(), factor });
+        (self.multiples.len() <= Self::MOST_MULTIPLES).then_some(())
+    }
+}
+
 impl Linear<Vec<Multiple>> {
     const MOST_MULTIPLES: usize = 3;
-    /// With factors up to this and the largest stats, the sum still fits.
-    const LARGEST_FACTOR: i64 = 128;
-
-    pub fn of(expr: &Expr) -> Option<Self> {
-        let mut linear = Self { constant: 0, multiples: Vec::new() };
-        linear.add(expr, 1)?;
-        Some(linear)
-    }
-
-    pub fn difference(a: &Expr, b: &Expr) -> Option<Self> {
-        let mut linear = Self::of(a)?;
-        linear.add(b, -1)?;
-        Some(linear)
-    }
-
-    fn add(&mut self, expr: &Expr, factor: i64) -> Option<()> {
-        let small = |number: f64| (f64::from(number as i32) == number).then_some(number as i64);
-        match *expr {
-            _ if factor.abs() > Self::LARGEST_FACTOR => return None,
-            Expr::Number(number) => self.constant += small(number)? * factor,
-            Expr::Field(subject, Field::Stat(stat)) if self.multiples.len() < Self::MOST_MULTIPLES => {
-                self.multiples.push(Multiple { row: Row::of(subject)?, column: stat.index(), factor });
-            }
-            Expr::Unary(Unary::Negate, ref part) => self.add(part, -factor)?,
-            Expr::Binary(op @ (Binary::Add | Binary::Subtract), ref parts) => {
-                self.add(&parts[0], factor)?;
-                self.add(&parts[1], if op == Binary::Add { factor } else { -factor })?;
-            }
-            Expr::Binary(Binary::Multiply, ref parts) => {
-                let (by, part) = Expr::beside_constant(parts)?;
-                self.add(part, factor * small(by)?)?;
-            }
-            _ => return None,
-        }
-        Some(())
-    }
 
     /// The same, if it has just `N` multiples.
     pub fn with<const N: usize>(&self) -> Option<Linear<[Multiple; N]>> {

@@ -6,9 +6,11 @@ mod polygon;
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::hint::cold_path;
 
 use serde::{Deserialize, Serialize};
+use wide::bytemuck::cast;
 use wide::i16x8;
 
 pub use bearing::Bearing;
@@ -17,8 +19,9 @@ pub use polygon::Polygon;
 use crate::content::GridKind;
 
 /// A tile. Tiles sort in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Eq, Serialize, Deserialize)]
 #[serde(from = "[i16; 2]", into = "[i16; 2]")]
+#[repr(align(4))]
 pub struct Pos {
     pub x: i16,
     pub y: i16,
@@ -35,9 +38,28 @@ impl Pos {
         (self.x.into(), self.y.into())
     }
 
+    #[inline(always)]
+    pub(crate) fn word(self) -> u32 {
+        cast([self.x, self.y])
+    }
+
     #[inline]
     pub fn offset(self, dx: i32, dy: i32) -> Self {
         Self::new(i32::from(self.x) + dx, i32::from(self.y) + dy)
+    }
+}
+
+/// As one word, which saves a branch that is hard to predict.
+impl PartialEq for Pos {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.word() == other.word()
+    }
+}
+
+impl Hash for Pos {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u32(self.word());
     }
 }
 
@@ -188,15 +210,20 @@ impl Grid {
     /// The tiles one step away, in reading order. Those off the map lie on its border.
     #[inline]
     pub fn neighbours(self, pos: Pos) -> impl Iterator<Item = Pos> {
-        let offsets: &[(i32, i32)] = match (self.kind, self.stagger(pos)) {
+        self.offsets(pos).iter().map(move |&(dx, dy)| pos.offset(dx, dy))
+    }
+
+    /// The offsets of those tiles.
+    #[inline]
+    pub(crate) fn offsets(self, pos: Pos) -> &'static [(i32, i32)] {
+        match (self.kind, self.stagger(pos)) {
             (GridKind::FourWay, _) => &[(0, -1), (-1, 0), (1, 0), (0, 1)],
             (GridKind::EightWay, _) => &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)],
             (GridKind::Hex, 0) => &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (0, 1)],
             (GridKind::Hex, _) => &[(0, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)],
             (GridKind::HexRows, 0) => &[(-1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (0, 1)],
             (GridKind::HexRows, _) => &[(0, -1), (1, -1), (-1, 0), (1, 0), (0, 1), (1, 1)],
-        };
-        offsets.iter().map(move |&(dx, dy)| pos.offset(dx, dy))
+        }
     }
 
     /// The first and last column of row `y` within `radius` of `centre`, which must reach that row.

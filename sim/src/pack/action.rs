@@ -2,9 +2,10 @@
 
 use super::{Place, Program, Reliance};
 use crate::fault::ContentPath;
-use crate::formula::{Formula, Trend};
+use crate::formula::{Formula, Trend, Yardstick};
 use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ActionId, AiId, ItemId, RangeId, TagId};
+use crate::state::World;
 
 /// A list of actions, which lie side by side in [`Pack::actions`](super::Pack::actions).
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,8 +39,10 @@ pub struct Action {
     pub reads_spent: bool,
     /// Whether `where` or `prefer` can fail, and so must not be tried on a target that is out of reach.
     pub can_fail: bool,
-    /// Whether any of those three holds.
-    pub(crate) needs_groundwork: bool,
+    /// Whether either of those two holds.
+    pub(crate) needs_a_stand: bool,
+    /// `where` and `prefer` again, if they are simple enough.
+    pub(crate) yardstick: Option<Yardstick>,
     /// Whether `where` or `prefer` rolls dice.
     pub(crate) rolls_dice: bool,
     /// How an enemy's score goes with its `walk`. Unknown if `where` reads that, or if asking could roll dice or fail.
@@ -53,10 +56,16 @@ pub struct Action {
 }
 
 impl Action {
+    /// A yardstick breaks ties by slot, so it serves only while that is unit order.
+    #[inline(always)]
+    pub(crate) fn yardstick_for(&self, world: &World<'_>) -> Option<&Yardstick> {
+        self.yardstick.as_ref().filter(|_| world.has_slots_in_unit_order())
+    }
+
     /// Whether a target with no rival is chosen without asking the formulas.
     #[inline(always)]
     pub(crate) fn takes_a_lone_target(&self) -> bool {
-        self.only.is_none() && !self.needs_groundwork
+        self.only.is_none() && !self.needs_a_stand
     }
 }
 

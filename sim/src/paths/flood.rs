@@ -1,9 +1,9 @@
 //! Reach for a short move: a window of bits, flooded one level of cost at a time.
 
-use super::Mover;
 use super::ground::{CLASSES, Ground};
 use super::ring::Ring;
 use super::window::{SMALL, Window};
+use super::{Mover, cell_costs};
 use crate::content::GridKind;
 use crate::grid::{Grid, Pos};
 use crate::state::World;
@@ -205,14 +205,15 @@ impl<'a> Glance<'a> {
         hazards: Window<SMALL>,
         (mut level, mut at): (usize, Pos),
     ) -> bool {
+        let cost = cell_costs(world, mover.movement);
         while level > 0 {
-            let cost = world.cost(mover.movement, at).unwrap_or(0);
+            let cost = cost(world.grid.cell(at)).unwrap_or(0);
             level -= if level_cost == 1 { cost } else { cost / level_cost } as usize;
-            let clear = within[level] & !hazards;
-            let Some(previous) = world.grid.neighbours(at).find(|&pos| clear.holds(mover.from, pos)) else {
+            let (clear, bit) = (within[level] & !hazards, Window::<SMALL>::bit(mover.from, at));
+            let Some(&(dx, dy)) = world.grid.offsets(at).iter().find(|&&step| clear.holds_beside(bit, step)) else {
                 return false;
             };
-            at = previous;
+            at = at.offset(dx, dy);
         }
         true
     }

@@ -13,6 +13,7 @@ const INDEX_BITS: u32 = 14;
 const PATIENCE: usize = 1024;
 /// Any odd numbers with no pattern will do.
 const FACTORS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
+const NO_STOP: Pos = Pos::new(-1, -1);
 
 /// Which stop is wanted, given a goal and a range.
 #[derive(Clone, Copy)]
@@ -21,27 +22,36 @@ pub(super) enum Wish {
     Closest,
 }
 
-/// All that the answer depends on. It is never all zeros, since somebody stands on the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Question([u64; 3]);
+/// All that the answer depends on: where everyone stands, the two ends, and how the unit moves. It is never all
+/// zeros, since somebody stands on the board.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed(4))]
+pub(super) struct Question([u64; 3], u32);
 
 impl Question {
     /// `None` if it would not fit, or if zones of control make more than the board matter.
     #[inline(always)]
     pub fn new(world: &World<'_>, mover: &Mover, wish: Wish, goal: Pos, range: RangeId) -> Option<Self> {
-        let line_up = world.line_up().filter(|_| !mover.heeds_zones)?;
-        let ends = [world.grid.cell(mover.from) << 1 | mover.camp, world.grid.cell(goal) << 1 | wish as usize];
-        let kinds = u16::from_le_bytes([mover.movement.0.try_into().ok()?, range.0.try_into().ok()?]);
-        let journey = [ends[0] as u16, ends[1] as u16, mover.points.try_into().ok()?, kinds];
-        let [first, second]: [u64; 2] = cast(line_up);
-        Some(Self([first, second, cast(journey)]))
+        let [first, second]: [u64; 2] = cast(world.line_up().filter(|_| !mover.heeds_zones)?);
+        let ends = cast([mover.from.word(), goal.word()]);
+        let manner = [mover.points, mover.movement.0.into(), range.0.into(), (mover.camp << 1 | wish as usize) as u64];
+        let fits = manner[0] | manner[1] | manner[2] <= u8::MAX.into();
+        fits.then(|| Self([first, second, ends], manner.iter().fold(0, |all, &part| all << 8 | part as u32)))
     }
 
     /// The products do not wait for one another, as the steps of a general hasher would.
     #[inline(always)]
     fn index(self) -> usize {
-        let [a, b, c] = [0, 1, 2].map(|word| self.0[word].wrapping_mul(FACTORS[word]));
+        let [a, b, c] = self.0;
+        let [a, b, c] = [(a, 0), (b ^ u64::from(self.1), 1), (c, 2)].map(|(word, at)| word.wrapping_mul(FACTORS[at]));
         (a.wrapping_add(b).wrapping_add(c) >> (u64::BITS - INDEX_BITS)) as usize
+    }
+
+    /// Word by word, since a comparison of vectors would wait for the words to reach memory.
+    #[inline(always)]
+    fn is(self, other: Self) -> bool {
+        let (own, theirs) = (self.0, other.0);
+        (own[0] ^ theirs[0]) | (own[1] ^ theirs[1]) | (own[2] ^ theirs[2]) | u64::from(self.1 ^ other.1) == 0
     }
 }
 
@@ -50,7 +60,7 @@ impl Question {
 #[repr(align(32))]
 struct Precedent {
     question: Question,
-    stop: Option<Pos>,
+    stop: Pos,
 }
 
 /// The latest answer for each index.
@@ -63,13 +73,14 @@ pub(super) struct Precedents {
 impl Precedents {
     #[inline(always)]
     pub fn find(&self, question: Question) -> Option<Option<Pos>> {
-        self.table.get(question.index()).filter(|known| known.question == question).map(|known| known.stop)
+        let known = self.table.get(question.index()).filter(|known| known.question.is(question))?;
+        Some(Some(known.stop).filter(|stop| stop.x >= 0))
     }
 
     #[inline(always)]
     pub fn keep(&mut self, question: Question, stop: Option<Pos>) {
         match self.table.get_mut(question.index()) {
-            Some(entry) => *entry = Precedent { question, stop },
+            Some(entry) => *entry = Precedent { question, stop: stop.unwrap_or(NO_STOP) },
             None if self.asked < PATIENCE => self.asked += 1,
             None => self.table.resize(1 << INDEX_BITS, Precedent::default()),
         }

@@ -61,11 +61,16 @@ impl<const SIZE: usize> Window<SIZE> {
         self.0.iter().fold(u64x2::ZERO, |any, &vector| any | vector) == u64x2::ZERO
     }
 
-    /// Whether it has a tile that lies no more than one step outside it.
+    /// The opposite of `tile`.
     #[inline(always)]
-    pub fn holds(&self, centre: Pos, pos: Pos) -> bool {
-        let (x, y) = pos.offset(Self::RADIUS - i32::from(centre.x), Self::RADIUS - i32::from(centre.y)).xy();
-        let bit = (y * Self::SIDE as i32 + x) as usize;
+    pub fn bit(centre: Pos, pos: Pos) -> i32 {
+        Self::MIDDLE_BIT as i32 + i32::from(pos.y - centre.y) * Self::SIDE as i32 + i32::from(pos.x - centre.x)
+    }
+
+    /// Whether it has the tile one step from a bit.
+    #[inline(always)]
+    pub fn holds_beside(&self, bit: i32, (dx, dy): (i32, i32)) -> bool {
+        let bit = (bit + dy * Self::SIDE as i32 + dx) as usize;
         self.words().get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0)
     }
 

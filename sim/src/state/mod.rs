@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use clock::{Clock, Pulse, Timed, Timer, WindUp};
 pub use director::{Activity, Alert, Bot, Bout, Duty, Entrants, Hunt, March};
 pub use marks::{Mark, Marks};
+pub(crate) use muster::SlotSet;
 pub(crate) use ranked::Ranked;
 pub use sight::Cone;
 pub use world::World;

@@ -1,7 +1,5 @@
 //! Where the units of a small battle stand, laid out so that eight can be looked at in one step.
 
-use std::hint::cold_path;
-
 use wide::i16x8;
 
 use crate::grid::{Grid, Pos, Range};
@@ -11,13 +9,28 @@ const SLOTS: usize = u64::BITS as usize;
 const LANES: usize = 8;
 
 /// Some of the first 64 slots, which it yields in order.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SlotSet(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SlotSet(pub u64);
 
 impl SlotSet {
     #[inline(always)]
     pub fn only_one(mut self) -> Option<Slot> {
         self.next().filter(|_| self.0 == 0)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub fn contains(self, slot: Slot) -> bool {
+        self.0 >> (slot.index() % SLOTS) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, slot: Slot) {
+        self.0 &= !(1 << (slot.index() % SLOTS));
     }
 }
 
@@ -63,19 +76,21 @@ impl Muster {
     /// The units of a camp within `range` of `centre`, in a battle that has this many `slots`.
     #[inline(always)]
     pub fn near(&self, slots: usize, grid: Grid, camp: usize, centre: Pos, range: Range) -> Option<SlotSet> {
-        if slots > SLOTS {
-            cold_path();
-            return None;
-        }
+        let first = self.camps[camp & 1] & !self.outside(0, grid, centre, range);
+        if slots <= LANES { Some(SlotSet(first)) } else { self.sift_the_rest(first, slots, grid, centre, range) }
+    }
+
+    #[inline(never)]
+    fn sift_the_rest(&self, near: u64, slots: usize, grid: Grid, centre: Pos, range: Range) -> Option<SlotSet> {
+        let sift = |near, group| near & !(self.outside(group, grid, centre, range) << (group * LANES));
+        (slots <= SLOTS).then(|| SlotSet((1..slots.div_ceil(LANES)).fold(near, sift)))
+    }
+
+    /// A bit for each of a group of slots that is not within `range` of `centre`.
+    #[inline(always)]
+    fn outside(&self, group: usize, grid: Grid, centre: Pos, range: Range) -> u64 {
         let [low, high] = [range.low, range.high].map(|end| i16x8::splat(end.min(i16::MAX.into()) as i16));
-        let (mut near, mut group) = (self.camps[camp & 1], 0);
-        loop {
-            let distances = grid.distances(centre, self.xs[group], self.ys[group]);
-            near &= !(u64::from((distances.simd_lt(low) | distances.simd_gt(high)).to_bitmask()) << (group * LANES));
-            group += 1;
-            if group * LANES >= slots {
-                return Some(SlotSet(near));
-            }
-        }
+        let distances = grid.distances(centre, self.xs[group], self.ys[group]);
+        (distances.simd_lt(low) | distances.simd_gt(high)).to_bitmask().into()
     }
 }

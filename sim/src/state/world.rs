@@ -96,6 +96,12 @@ impl<'p> World<'p> {
         UnitId { slot, birth: self.unit(slot).birth }
     }
 
+    /// True until a slot is reused.
+    #[inline(always)]
+    pub(crate) fn has_slots_in_unit_order(&self) -> bool {
+        self.state.births as usize == self.state.units.len()
+    }
+
     /// Whether this very unit is on the board.
     #[inline]
     pub fn is_present(&self, id: UnitId) -> bool {
