@@ -58,10 +58,6 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                         self.raise(Moment::Hit, me, target);
                     }
                 }
-                Op::Heal(ref formula) if self.world.is_on_board(target) => {
-                    let amount = self.amount_of(formula, me, target);
-                    self.heal(target, me, amount);
-                }
                 Op::Swap => (me, target) = (target, me),
                 _ => match self.run_other_op(op, Program { start: next, end }, me, target) {
                     Some(step) => next = step,
@@ -132,6 +128,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 *called = called.filter(|&called| called == Ending::Loss).or(Some(ending));
             }
             _ if !is_there => {}
+            Op::Heal(ref formula) => {
+                let amount = self.amount_of(formula, me, target);
+                self.heal(target, me, amount);
+            }
             Op::Change(stat, ref by) => {
                 let by = by.whole(&mut self.scope(me, target));
                 self.change_stat(target, stat, by);

@@ -7,6 +7,7 @@ mod deciding;
 mod director;
 mod effects;
 mod failure;
+mod initiative;
 pub(crate) mod legal;
 mod lull;
 mod menus;

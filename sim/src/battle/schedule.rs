@@ -1,6 +1,4 @@
-//! Who acts next: rounds, and the order within one.
-
-use std::hint::cold_path;
+//! Who acts next: rounds, and the turns that are left of one.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -9,9 +7,7 @@ use super::Battle;
 use crate::content::Moment;
 use crate::dice::{Dice, Occasion, Purpose};
 use crate::event::{Event, Watcher};
-use crate::formula::Scope;
-use crate::pack::Reliance;
-use crate::state::{Outcome, Ranked, UnitId, World};
+use crate::state::{Outcome, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Begins the next turn or, if all have acted, the next round. It returns the unit whose turn has begun, if that
@@ -76,7 +72,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     /// Starts the next round and runs its events. False if time has run out instead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn open_round(&mut self) -> bool {
         let (encounter, round) = (self.world.encounter, self.world.state.round + 1);
         if encounter.objectives.survive.is_some_and(|rounds| round > rounds) {
@@ -90,60 +86,17 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.world.state.round = round;
         self.tell(Event::RoundBegan { round });
         if self.world.pack.moments.has(Moment::Round) {
-            self.dice.begin(Occasion { purpose: Purpose::Round, unit: 0, count: round });
-            self.begin_budget();
-            self.raise_round();
-            self.settle();
-            self.judge();
+            self.run_round_events();
         }
         true
     }
 
-    fn order_turns(&mut self) {
-        if self.scratch.order.is_empty() || self.world.pack.rules.turn_order.relies_on > Reliance::Roles {
-            self.rank_units();
-        } else {
-            self.scratch.order.retain(|turn| self.world.is_present(turn.unit()));
-        }
-        self.world.state.waiting.clear();
-        self.world.state.waiting.extend(self.scratch.order.iter().rev().map(|turn| turn.unit()));
-    }
-
-    #[inline(always)]
-    fn rank_units(&mut self) {
-        let (world, order) = (&self.world, &mut self.scratch.order);
-        let rule = &world.pack.rules.turn_order;
-        order.clear();
-        for roster in &world.state.rosters {
-            for &slot in roster {
-                let id = world.id(slot);
-                self.dice.begin(Occasion { purpose: Purpose::Initiative, unit: id.birth, count: world.state.round });
-                let value = if let Some(by) = &rule.by {
-                    self.playbook.values.of(by, (world, &mut self.dice), [slot, slot], Ranked::key)
-                } else {
-                    Ranked::key(0.0)
-                };
-                order.push(Ranked::by_key(value, id));
-                for (when, by) in &rule.extra_turns {
-                    cold_path();
-                    let scope = &mut Scope::new(world, &mut self.dice, slot, slot);
-                    if when.holds(scope) {
-                        order.push(Ranked::new(by.value(scope), id));
-                    }
-                }
-            }
-        }
-        if rule.has_phases() {
-            order.sort_unstable_by_key(|&turn| (world.phase(turn.unit()), turn));
-        } else {
-            order.sort_unstable();
-        }
-    }
-}
-
-impl World<'_> {
-    /// Units with a lower phase act first.
-    fn phase(&self, unit: UnitId) -> u8 {
-        self.pack.rules.turn_order.phase_of[self.unit(unit.slot).side as usize]
+    #[inline(never)]
+    fn run_round_events(&mut self) {
+        self.dice.begin(Occasion { purpose: Purpose::Round, unit: 0, count: self.world.state.round });
+        self.begin_budget();
+        self.raise_round();
+        self.settle();
+        self.judge();
     }
 }

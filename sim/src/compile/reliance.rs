@@ -24,6 +24,9 @@ impl Compiler<'_> {
         let extra_turns = order.extra_turns.iter().flat_map(|(when, by)| [when, by]);
         order.relies_on =
             extra_turns.map(|formula| changes.of_formula(formula)).fold(changes.of_skippable([&order.by]), Ord::max);
+        order.is_plain = !order.has_phases()
+            && order.extra_turns.is_empty()
+            && order.by.as_ref().is_some_and(|by| !by.expr.can_fail());
         if pack.roles.len().max(pack.terrain.len()) < Gist::MOST_IDS {
             let frequent = pack.code.iter_mut().filter_map(|op| match op {
                 Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),

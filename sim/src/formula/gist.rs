@@ -74,8 +74,10 @@ impl Dice for Fall {
 }
 
 /// For each index, the latest key and its value.
+type Table = [[u64; 2]; 1 << INDEX_BITS];
+
 #[derive(Debug, Default)]
-pub(crate) struct Values(Option<Box<[[u64; 2]; 1 << INDEX_BITS]>>);
+pub(crate) struct Values(Option<Box<Table>>);
 
 impl Values {
     /// From here on, each unit's unchanging stats must be those of its role.
@@ -105,9 +107,36 @@ impl Values {
         if let Expr::Number(number) = formula.expr {
             return finish(number);
         }
-        let (Some(gist), Some(table)) = (&formula.gist, &mut self.0) else {
-            return finish(formula.value(&mut Scope::new(world, dice, me, target)));
-        };
+        match self.memory(formula) {
+            Some(mut memory) => memory.value((world, dice), [me, target], finish),
+            None => finish(formula.value(&mut Scope::new(world, dice, me, target))),
+        }
+    }
+
+    /// `None` if the formula's values are not being remembered.
+    #[inline(always)]
+    pub fn memory<'a>(&'a mut self, formula: &'a Formula) -> Option<Memory<'a>> {
+        Some(Memory { formula, gist: formula.gist.as_deref()?, table: self.0.as_deref_mut()? })
+    }
+}
+
+/// The values of one formula.
+pub(crate) struct Memory<'a> {
+    formula: &'a Formula,
+    gist: &'a Gist,
+    table: &'a mut Table,
+}
+
+impl Memory<'_> {
+    /// As [`Values::of`].
+    #[inline(always)]
+    pub fn value<T: Pod>(
+        &mut self,
+        (world, dice): (&World<'_>, &mut impl Dice),
+        [me, target]: [Slot; 2],
+        finish: impl Fn(f64) -> T,
+    ) -> T {
+        let Self { formula, gist, table } = self;
         let (own, other) = (world.unit(me), world.unit(target));
         let terrain = if gist.reads_terrain { world.terrain_for(target, other.at).index() as u64 } else { 0 };
         let case = gist.name | terrain << (2 * ID_BITS) | u64::from(own.role.0) << ID_BITS | u64::from(other.role.0);

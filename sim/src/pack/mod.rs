@@ -153,6 +153,8 @@ pub struct TurnOrder {
     /// Each is whether a unit gets the turn, and its place in the order.
     pub extra_turns: Vec<(Formula, Formula)>,
     pub(crate) relies_on: Reliance,
+    /// Whether each unit has one turn, placed by `by` alone, which cannot fail.
+    pub(crate) is_plain: bool,
 }
 
 impl TurnOrder {

@@ -73,6 +73,11 @@ impl Muster {
         self.camps[camp & 1] &= !(1 << (slot.index() % SLOTS));
     }
 
+    #[inline(always)]
+    pub fn all(&self) -> SlotSet {
+        SlotSet(self.camps[0] | self.camps[1])
+    }
+
     /// The units of a camp within `range` of `centre`, in a battle that has this many `slots`.
     #[inline(always)]
     pub fn near(&self, slots: usize, grid: Grid, camp: usize, centre: Pos, range: Range) -> Option<SlotSet> {

@@ -13,6 +13,12 @@ impl World<'_> {
         self.board.muster.near(self.state.units.len(), self.grid, camp, centre, range)
     }
 
+    /// The units on the board, in a battle that has few enough slots for a set.
+    #[inline(always)]
+    pub(crate) fn few_on_board(&self) -> SlotSet {
+        self.board.muster.all()
+    }
+
     /// Visits the units of a camp within `range` of `centre`, in no set order.
     #[inline]
     pub(crate) fn for_each_near(&self, camp: usize, centre: Pos, range: Range, mut visit: impl FnMut(Slot)) {
