@@ -87,7 +87,7 @@ pub enum Purpose {
 #[serde(from = "u64", into = "u64")]
 pub struct SeededDice {
     key: u64,
-    stream: SplitMix64,
+    pub(crate) stream: SplitMix64,
 }
 
 impl SeededDice {

@@ -31,7 +31,7 @@ pub const REGION_WORK: usize = 1 << 29;
 /// The memory, in bytes, that one [`Battle`](crate::Battle) spends on each of its two kinds of remembered route.
 pub const ROUTE_CACHE_BYTES: usize = 128 << 20;
 /// Past this, a battle remembers no more decisions. [`Playbooks`](crate::Playbooks) holds twice as much in all.
-pub const PLAYBOOK_BYTES: usize = 8 << 20;
+pub const PLAYBOOK_BYTES: usize = 4 << 20;
 
 pub const DEFAULT_ROUNDS: i64 = 100;
 pub const DEFAULT_GENERATIONS: i64 = 32;

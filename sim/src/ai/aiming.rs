@@ -21,8 +21,14 @@ pub(super) fn rank(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Sl
         scope.give(Given::Caught, world.count_caught(target, area).into());
     }
     scope.aim_at(target);
-    let nearness = || (-world.grid.distance(from, world.unit(target).at)).into();
-    score(action, scope, nearness).map_or(Ranked::LAST, |score| Ranked::new(score, world.id(target)))
+    if !passes(&action.only, scope) {
+        return Ranked::LAST;
+    }
+    let score = match &action.prefer {
+        Some(prefer) => prefer.recall_in(scope),
+        None => (-world.grid.distance(from, world.unit(target).at)).into(),
+    };
+    Ranked::new(score, world.id(target))
 }
 
 impl<W: Watcher> Mind<'_, W> {
@@ -56,7 +62,7 @@ impl<W: Watcher> Mind<'_, W> {
             Some(few) => {
                 let mut best = Ranked::LAST;
                 for target in few {
-                    best = best.min(self.consider(action, ability, target));
+                    best = best.or_earlier(self.consider(action, ability, target));
                 }
                 best.slot()
             }

@@ -77,7 +77,7 @@ impl Rivals {
         let (from, mut best) = (scope.world.unit(me).at, Ranked::LAST);
         for target in self.asked {
             let rank = rank(action, scope, from, target, self.area);
-            best = if self.in_reach.contains(target) { best.min(rank) } else { best };
+            best = if self.in_reach.contains(target) { best.or_earlier(rank) } else { best };
         }
         best.slot()
     }

@@ -1,12 +1,12 @@
 //! The order of turns in a round.
 
+use wide::bytemuck::cast;
 use wide::i16x8;
 
 use super::Battle;
-use crate::dice::{AnyDice, Dice, Occasion, Purpose};
+use crate::dice::{AnyDice, Dice, Occasion, Purpose, SeededDice};
 use crate::event::Watcher;
-use crate::formula::Scope;
-use crate::ids::Slot;
+use crate::formula::{Formula, Scope};
 use crate::pack::Reliance;
 use crate::state::{Ranked, UnitId, World};
 
@@ -55,30 +55,53 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    /// Sorts small whole numbers in the lanes of a vector. It may give up halfway, so the dice must bear rolling again.
+    /// `None` if the units or their initiatives do not fit the lanes of a vector. It may give up halfway, so the dice
+    /// must bear rolling again.
     #[inline(always)]
     fn order_a_few(&mut self) -> Option<()> {
         let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
-        let rule = &world.pack.rules.turn_order;
-        if !rule.is_plain || world.state.units.len() > LANES || !world.has_slots_in_unit_order() {
-            return None;
-        }
-        let mut memory = self.playbook.values.memory(rule.by.as_ref()?)?;
-        let (mut sorted, mut count) = ([i16x8::splat(i16::MAX); 2], 0);
-        for slot in world.few_on_board() {
-            dice.begin(world.initiative_of(UnitId { slot, birth: slot.0 }));
-            let lane = memory.value((world, dice), [slot, slot], lane_for);
-            if lane == 0 {
-                return None;
-            }
-            (sorted, count) = (with_lane(sorted, (lane - i64::from(slot.0)) as i16), count + 1);
-        }
-        let sorted: [i16; LANES] = wide::bytemuck::cast(sorted);
-        let slots = sorted.iter().take(count).map(|&lane| Slot(!lane as u32 % LANES as u32));
-        self.world.state.waiting.clear();
-        self.world.state.waiting.extend(slots.map(|slot| UnitId { slot, birth: slot.0 }));
+        let by = world.pack.rules.turn_order.by.as_ref().filter(|_| world.pack.rules.turn_order.is_plain)?;
+        let mut units = [UnitId::default(); LANES];
+        let (lanes, count) = if world.state.units.len() <= LANES && world.has_slots_in_unit_order() {
+            sort(world, dice, by, world.few_on_board().map(|slot| UnitId { slot, birth: slot.0 }), &mut units)?
+        } else {
+            sort_reused(world, dice, by, &mut units)?
+        };
+        let waiting = &mut self.world.state.waiting;
+        waiting.clear();
+        lanes.iter().take(count).for_each(|&lane| waiting.push(units[!lane as usize % LANES]));
         Some(())
     }
+}
+
+#[inline(never)]
+fn sort_reused(
+    world: &World<'_>,
+    dice: &mut SeededDice,
+    by: &Formula,
+    units: &mut [UnitId; LANES],
+) -> Option<([i16; LANES], usize)> {
+    let are_few = world.state.rosters.iter().map(Vec::len).sum::<usize>() <= LANES;
+    are_few.then(|| sort(world, dice, by, world.everyone().map(|slot| world.id(slot)), units))?
+}
+
+/// Lists the units, which come in unit order, and gives their lanes from the last to act.
+#[inline(always)]
+fn sort(
+    world: &World<'_>,
+    dice: &mut SeededDice,
+    by: &Formula,
+    everyone: impl Iterator<Item = UnitId>,
+    units: &mut [UnitId; LANES],
+) -> Option<([i16; LANES], usize)> {
+    let (mut lanes, mut count) = ([i16x8::splat(i16::MAX); 2], 0);
+    for unit in everyone {
+        dice.begin(world.initiative_of(unit));
+        let lane = Some(by.recall(world, dice, [unit.slot; 2], lane_for)).filter(|&lane| lane != 0)?;
+        units[count % LANES] = unit;
+        (lanes, count) = (with_lane(lanes, lane as i16 - count as i16), count + 1);
+    }
+    Some((cast(lanes), count))
 }
 
 /// The lane for an initiative in slot 0, or else 0.

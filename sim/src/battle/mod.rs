@@ -136,7 +136,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     pub fn restore(&mut self, state: &State) {
         self.world.rewrite(|own| own.clone_from(state));
         self.is_restored = true;
-        self.playbook.values.stop_remembering();
+        self.world.values.stop_remembering();
         self.scratch.order.clear();
         self.match_paths();
         self.paths.forget_battle();
@@ -196,7 +196,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// Lets the AI play every unit to the end.
     pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
         if !self.is_restored {
-            self.playbook.values.start_remembering();
+            self.world.values.start_remembering();
         }
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
@@ -257,13 +257,13 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     /// The value of a formula that comes up often.
     #[inline(always)]
     fn value_of(&mut self, formula: &Formula, me: Slot, target: Slot) -> f64 {
-        self.playbook.values.of(formula, (&self.world, &mut self.dice), [me, target], |value| value)
+        formula.recall(&self.world, &mut self.dice, [me, target], |value| value)
     }
 
     /// The same, rounded down and never negative.
     #[inline(always)]
     fn amount_of(&mut self, formula: &Formula, me: Slot, target: Slot) -> i64 {
-        self.playbook.values.of(formula, (&self.world, &mut self.dice), [me, target], amount)
+        formula.recall(&self.world, &mut self.dice, [me, target], amount)
     }
 
     #[inline(always)]

@@ -17,13 +17,15 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub fn borrow_playbook(&mut self, shelf: &mut Playbooks, runs_to_come: u64) {
         self.playbook = shelf.take(&self.world);
         self.playbook.ledger.battles_to_come = runs_to_come;
-        if self.is_restored {
-            self.playbook.values.stop_remembering();
+        let values = take(&mut self.playbook.values);
+        if !self.is_restored {
+            self.world.values = values;
         }
     }
 
     /// Leaves what it has learnt for later battles.
     pub fn return_playbook(&mut self, shelf: &mut Playbooks) {
+        self.playbook.values = take(&mut self.world.values);
         shelf.put(&self.world, take(&mut self.playbook));
     }
 

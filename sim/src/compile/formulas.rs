@@ -5,7 +5,8 @@ use super::{Compiler, budget, rules};
 use crate::content;
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::syntax::{self, Kind, Name, Node, Operator, Span};
-use crate::formula::{Aggregate, Binary, Expr, Formula, Group, Look, OUT_OF_REACH, Subject, Unary};
+use crate::formula::{Aggregate, Binary, Expr, Field, Formula, Group, Look, OUT_OF_REACH, Subject, Unary};
+use crate::ids::StatId;
 use crate::limits::{EXPANDED_PARTS, FORMULA_HEIGHT, NESTING};
 
 #[rustfmt::skip]
@@ -168,10 +169,20 @@ impl<'c> Resolver<'_, 'c> {
             Kind::Lookup(name, keys) => self.lookup(name, keys, context),
             Kind::Negate(a) => Expr::unary(Unary::Negate, self.node(a, context)),
             Kind::Not(a) => Expr::unary(Unary::Not, self.node(a, context)),
+            Kind::Infix(Operator::Binary(op), parts) if op.divides() => {
+                Expr::binary(*op, self.node(&parts[0], context), self.divisor(&parts[1], context))
+            }
             Kind::Infix(op, parts) => infix(*op, self.node(&parts[0], context), self.node(&parts[1], context)),
         };
         self.depth -= height;
         expr
+    }
+
+    /// `max_hp` is never below 1. Saying so shows that dividing by it cannot fail.
+    fn divisor(&mut self, node: &Node<'_>, context: Context<'c>) -> Expr {
+        let (divisor, max_hp) = (self.node(node, context), self.compiler.pack.rules.max_of(StatId::HP));
+        let is_max_hp = matches!(divisor, Expr::Field(Subject::Me | Subject::Target | Subject::Other, Field::Stat(stat)) if stat == max_hp);
+        if is_max_hp { Expr::binary(Binary::Max, divisor, Expr::Number(1.0)) } else { divisor }
     }
 
     fn call(&mut self, name: &Name<'_>, arguments: &[Node<'_>], context: Context<'c>) -> Expr {

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::Compiler;
-use crate::formula::{Expr, Field, Formula, Gist, Global, Subject};
+use crate::formula::{Counts, Expr, Field, Formula, Gist, Global, Subject};
 use crate::ids::{ActionId, Id, StatId};
 use crate::pack::{Op, Pack, Reliance};
 
@@ -27,16 +27,22 @@ impl Compiler<'_> {
         order.is_plain = !order.has_phases()
             && order.extra_turns.is_empty()
             && order.by.as_ref().is_some_and(|by| !by.expr.can_fail());
-        if pack.roles.len().max(pack.terrain.len()) < Gist::MOST_IDS {
-            let frequent = pack.code.iter_mut().filter_map(|op| match op {
-                Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),
-                _ => None,
-            });
-            for (number, formula) in order.by.iter_mut().chain(frequent).enumerate() {
-                formula.gist =
-                    Gist::of(&formula.expr, number, &|part| changes.of_part(part) == Reliance::Roles).map(Box::new);
-            }
-        }
+        note_gists(pack, &changes);
+    }
+}
+
+/// Lets the formulas that come up most often remember their values.
+fn note_gists(pack: &mut Pack, changes: &Changes) {
+    let counts = Counts::of(pack);
+    let effects = pack.code.iter_mut().filter_map(|op| match op {
+        Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),
+        _ => None,
+    });
+    let choices = pack.actions.values_mut().flat_map(|action| &mut action.prefer);
+    let frequent = pack.rules.turn_order.by.iter_mut().chain(effects).chain(choices.filter(|choice| choice.is_long()));
+    let is_by_role = |part: &Expr| changes.of_part(part) == Reliance::Roles;
+    for (number, formula) in frequent.enumerate() {
+        formula.gist = Gist::of(&formula.expr, number, counts, &is_by_role).map(Box::new);
     }
 }
 

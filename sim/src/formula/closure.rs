@@ -81,6 +81,14 @@ pub(super) fn compile(expr: &Expr) -> Call {
     }
 }
 
+/// Whether it takes only one call.
+pub(super) fn is_fused(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(op, parts) if op.compares() => Code::comparison(*op, parts).is_some(),
+        _ => Term::leaf(expr).is_some(),
+    }
+}
+
 impl Code {
     #[inline(always)]
     fn value(&self, scope: &mut Scope<'_>) -> f64 {

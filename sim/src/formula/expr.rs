@@ -284,10 +284,19 @@ impl Expr {
     pub fn can_fail(&self) -> bool {
         !self.magnitude().is_finite()
             || self.any(&mut |part| match part {
-                Self::Binary(op, parts) if op.divides() => parts[1].constant().is_none_or(|divisor| divisor == 0.0),
+                Self::Binary(op, parts) if op.divides() => parts[1].least_size() == 0.0,
                 Self::Rand(ends) => ends[0].constant().zip(ends[1].constant()).is_none_or(|(low, high)| low > high),
                 _ => false,
             })
+    }
+
+    /// Its value is never nearer to 0 than this.
+    fn least_size(&self) -> f64 {
+        match self {
+            Self::Number(number) => number.abs(),
+            Self::Binary(Binary::Max, parts) => Self::beside_constant(parts).map_or(0.0, |(floor, _)| floor.max(0.0)),
+            _ => 0.0,
+        }
     }
 
     /// A bound on the size of its value and of every value on the way to it.
@@ -300,10 +309,9 @@ impl Expr {
             Self::Unary(_, a) | Self::Chance(a) | Self::Site(_, a) => a.magnitude() + 1.0,
             Self::Aggregate(.., a) => a.magnitude() * LEAF,
             Self::Binary(Binary::Multiply, parts) => parts[0].magnitude() * parts[1].magnitude(),
-            Self::Binary(op, parts) if op.divides() => match parts[1].constant() {
-                Some(divisor) => parts[0].magnitude() * (1.0 / divisor).abs().max(1.0),
-                None => f64::INFINITY,
-            },
+            Self::Binary(op, parts) if op.divides() => {
+                (parts[0].magnitude() * parts[1].least_size().recip().max(1.0)).max(parts[1].magnitude())
+            }
             Self::Binary(_, parts) | Self::Rand(parts) => 2.0 * largest(&**parts),
             Self::If(parts) => largest(&**parts),
             Self::Lookup(key, cases) => cases.iter().map(|case| case.1.magnitude()).fold(key.magnitude(), f64::max),

@@ -9,15 +9,17 @@ mod scope;
 mod sum;
 pub mod syntax;
 mod trend;
+mod values;
 mod yardstick;
 
 use std::fmt;
 
 pub use expr::{Aggregate, Binary, Expr, Field, Given, Global, Group, Subject, Unary};
-pub(crate) use gist::{Gist, Values};
+pub(crate) use gist::{Counts, Gist};
 pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
 pub(crate) use trend::Trend;
+pub(crate) use values::Values;
 pub(crate) use yardstick::Yardstick;
 
 use crate::limits::WHOLE_NUMBER;
@@ -34,6 +36,15 @@ pub struct Formula {
 impl Formula {
     pub(crate) fn new(expr: Expr) -> Self {
         Self { call: closure::compile(&expr), expr, gist: None }
+    }
+
+    /// Whether it takes longer to work out than to look up.
+    pub(crate) fn is_long(&self) -> bool {
+        let mut steps = 0;
+        self.expr.any(&mut |part| {
+            steps += usize::from(matches!(part, Expr::Unary(..) | Expr::Binary(..) | Expr::If(_) | Expr::Lookup(..)));
+            steps > 2
+        }) && !closure::is_fused(&self.expr)
     }
 
     #[inline]

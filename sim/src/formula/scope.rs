@@ -12,7 +12,7 @@ use crate::state::{Mark, Presence, World};
 pub(crate) const OUT_OF_REACH: f64 = 1e6;
 
 /// Whose stats a formula reads.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Row {
     Me,
     Target,
@@ -51,6 +51,12 @@ impl<'a> Scope<'a> {
     #[inline]
     pub fn aim_at(&mut self, target: Slot) {
         (self.target, self.rows[1]) = (target, self.world.row(target));
+    }
+
+    /// `self` and `target`.
+    #[inline]
+    pub(super) fn pair(&self) -> [Slot; 2] {
+        [self.me, self.target]
     }
 
     #[inline]

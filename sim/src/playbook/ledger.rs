@@ -4,8 +4,10 @@
 const COST_OF_A_MISS: u64 = 12;
 /// One hit's worth may be staked for this many turns, played or to come, which slows them by a tenth or so.
 const TURNS_FOR_A_STAKE: u64 = 4;
-/// In the books that come to pay, the square of the misses stays below this many times the turns.
-const SPREAD: u64 = 8000;
+/// A book pays while it stays small enough for the processor's cache. In those that do, the square of the misses stays
+/// below this many times the turns, until only one turn in so many is a miss.
+const SPREAD: u64 = 2000;
+const TURNS_FOR_A_MISS: u64 = 50;
 /// The turns with which a new book is credited, since its first few say little.
 const GRACE: u64 = 1000;
 
@@ -32,6 +34,7 @@ impl Ledger {
         let turns_to_come = (self.turns / self.battles.max(1)).max(1).saturating_mul(self.battles_to_come);
         let stake = self.turns.saturating_add(turns_to_come) / TURNS_FOR_A_STAKE;
         let is_affordable = self.misses * COST_OF_A_MISS < self.consulted + stake;
-        is_affordable && self.misses.saturating_pow(2) / SPREAD < self.consulted + GRACE
+        let is_narrow = self.misses.saturating_pow(2) / SPREAD < self.consulted + GRACE;
+        is_affordable && (is_narrow || self.misses * TURNS_FOR_A_MISS < self.consulted)
     }
 }

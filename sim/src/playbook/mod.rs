@@ -58,6 +58,7 @@ pub(crate) struct Playbook {
     /// Its page, unless that has to be looked up.
     here: Option<Page>,
     pub ledger: Ledger,
+    /// A battle takes these while it has the book.
     pub values: Values,
 }
 

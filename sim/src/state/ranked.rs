@@ -1,5 +1,7 @@
 //! The order of turns and of targets: the highest value first, and ties in unit order.
 
+use std::hint::select_unpredictable;
+
 use super::UnitId;
 use crate::ids::Slot;
 
@@ -27,6 +29,12 @@ impl Ranked {
     #[inline(always)]
     pub fn by_key(key: u64, UnitId { slot, birth }: UnitId) -> Self {
         Self(u128::from(key) << 64 | u128::from(birth) << 32 | u128::from(slot.0))
+    }
+
+    /// As `min`, without a branch that dice would make hard to predict.
+    #[inline(always)]
+    pub fn or_earlier(self, other: Self) -> Self {
+        select_unpredictable(other < self, other, self)
     }
 
     /// `None` for `LAST`.

@@ -8,7 +8,7 @@ use super::board::{Board, LineUp};
 use super::{Presence, State, Unit, UnitId};
 use crate::battle::{Failure, Mishap};
 use crate::dice::SeededDice;
-use crate::formula::{Formula, Group, Scope};
+use crate::formula::{Formula, Group, Scope, Values};
 use crate::grid::{Grid, Pos};
 use crate::ids::{AbilityId, AiId, Id, MovementId, RoleId, SiteId, Slot, StatId, StatusId, TagId, TerrainId};
 use crate::pack::{Encounter, Map, Pack, Placement, Player, Role};
@@ -32,6 +32,7 @@ pub struct World<'p> {
     pub(crate) max_steps: u64,
     columns: usize,
     pub(crate) failure: Cell<Option<Failure>>,
+    pub(crate) values: Values,
 }
 
 impl<'p> World<'p> {
@@ -60,6 +61,7 @@ impl<'p> World<'p> {
             is_clocked,
             columns,
             failure,
+            values: Values::default(),
         }
     }
 
