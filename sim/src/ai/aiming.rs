@@ -24,11 +24,11 @@ pub(super) fn rank(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Sl
     if !passes(&action.only, scope) {
         return Ranked::LAST;
     }
-    let score = match &action.prefer {
-        Some(prefer) => prefer.recall_in(scope),
-        None => (-world.grid.distance(from, world.unit(target).at)).into(),
+    let key = match &action.prefer {
+        Some(prefer) => prefer.recall_in(scope, Ranked::key),
+        None => Ranked::key((-world.grid.distance(from, world.unit(target).at)).into()),
     };
-    Ranked::new(score, world.id(target))
+    Ranked::by_key(key, world.id(target))
 }
 
 impl<W: Watcher> Mind<'_, W> {

@@ -6,15 +6,16 @@ use wide::i16x8;
 use super::Battle;
 use crate::dice::{AnyDice, Dice, Occasion, Purpose, SeededDice};
 use crate::event::Watcher;
-use crate::formula::{Formula, Scope};
+use crate::formula::{Memory, Scope};
+use crate::ids::Slot;
 use crate::pack::Reliance;
 use crate::state::{Ranked, UnitId, World};
 
-/// A lane holds a slot in this many bits, below an initiative.
-const SLOT_BITS: u32 = 4;
-const LANES: usize = 1 << SLOT_BITS;
+/// A lane holds a place in this many bits, below an initiative.
+const PLACE_BITS: u32 = 4;
+const LANES: usize = 1 << PLACE_BITS;
 /// Added to an initiative, it makes a lane positive.
-const BIAS: i64 = 1 << (14 - SLOT_BITS);
+const BIAS: i64 = 1 << (14 - PLACE_BITS);
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[inline(always)]
@@ -60,65 +61,84 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[inline(always)]
     fn order_a_few(&mut self) -> Option<()> {
         let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
-        let by = world.pack.rules.turn_order.by.as_ref().filter(|_| world.pack.rules.turn_order.is_plain)?;
-        let mut units = [UnitId::default(); LANES];
-        let (lanes, count) = if world.state.units.len() <= LANES && world.has_slots_in_unit_order() {
-            sort(world, dice, by, world.few_on_board().map(|slot| UnitId { slot, birth: slot.0 }), &mut units)?
-        } else {
-            sort_reused(world, dice, by, &mut units)?
-        };
-        let waiting = &mut self.world.state.waiting;
-        waiting.clear();
-        lanes.iter().take(count).for_each(|&lane| waiting.push(units[!lane as usize % LANES]));
+        let rule = &world.pack.rules.turn_order;
+        let by = rule.by.as_ref().filter(|_| rule.is_plain)?.memory(world)?;
+        if world.state.units.len() > LANES || !world.has_slots_in_unit_order() {
+            return self.order_reused_slots();
+        }
+        let unit_in = |place| UnitId { slot: Slot(place), birth: place };
+        let order = Lanes::of(world, dice, by, world.few_on_board().map(|slot| (slot.0, unit_in(slot.0))))?;
+        order.stack(&mut self.world.state.waiting, unit_in);
+        Some(())
+    }
+
+    /// The same, when the units must first be put in order.
+    #[inline(never)]
+    fn order_reused_slots(&mut self) -> Option<()> {
+        let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
+        let (by, units) = (world.pack.rules.turn_order.by.as_ref()?.memory(world)?, &mut self.scratch.units);
+        if world.state.rosters.iter().map(Vec::len).sum::<usize>() > LANES {
+            return None;
+        }
+        units.clear();
+        units.extend(world.everyone().map(|slot| world.id(slot)));
+        let order = Lanes::of(world, dice, by, (0..).zip(units.iter().copied()))?;
+        order.stack(&mut self.world.state.waiting, |place| units[place as usize]);
         Some(())
     }
 }
 
-#[inline(never)]
-fn sort_reused(
-    world: &World<'_>,
-    dice: &mut SeededDice,
-    by: &Formula,
-    units: &mut [UnitId; LANES],
-) -> Option<([i16; LANES], usize)> {
-    let are_few = world.state.rosters.iter().map(Vec::len).sum::<usize>() <= LANES;
-    are_few.then(|| sort(world, dice, by, world.everyone().map(|slot| world.id(slot)), units))?
+/// Turns from the last to the first. Each is an initiative and, below that, a number that falls with the unit's place.
+struct Lanes {
+    sorted: [i16x8; 2],
+    count: usize,
 }
 
-/// Lists the units, which come in unit order, and gives their lanes from the last to act.
-#[inline(always)]
-fn sort(
-    world: &World<'_>,
-    dice: &mut SeededDice,
-    by: &Formula,
-    everyone: impl Iterator<Item = UnitId>,
-    units: &mut [UnitId; LANES],
-) -> Option<([i16; LANES], usize)> {
-    let (mut lanes, mut count) = ([i16x8::splat(i16::MAX); 2], 0);
-    for unit in everyone {
-        dice.begin(world.initiative_of(unit));
-        let lane = Some(by.recall(world, dice, [unit.slot; 2], lane_for)).filter(|&lane| lane != 0)?;
-        units[count % LANES] = unit;
-        (lanes, count) = (with_lane(lanes, lane as i16 - count as i16), count + 1);
+impl Lanes {
+    /// Each unit comes with its place, which rises with unit order.
+    #[inline(always)]
+    fn of(
+        world: &World<'_>,
+        dice: &mut SeededDice,
+        by: Memory<'_>,
+        units: impl Iterator<Item = (u32, UnitId)>,
+    ) -> Option<Self> {
+        let mut lanes = Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0 };
+        for (place, unit) in units {
+            dice.begin(world.initiative_of(unit));
+            let lane = Some(by.value(dice, unit.slot, unit.slot, lane_for)).filter(|&lane| lane != 0)?;
+            lanes.insert(lane as i16 - place as i16);
+        }
+        Some(lanes)
     }
-    Some((cast(lanes), count))
+
+    #[inline(always)]
+    fn insert(&mut self, lane: i16) {
+        let shifted = |first: i16, lanes: i16x8| {
+            let [a, b, c, d, e, f, g, _] = lanes.to_array();
+            i16x8::from_array([first, a, b, c, d, e, f, g])
+        };
+        let ([low, high], lane) = (self.sorted, i16x8::splat(lane));
+        self.sorted = [low.min(lane).max(shifted(0, low)), high.min(lane).max(shifted(low.to_array()[7], high))];
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn stack(&self, waiting: &mut Vec<UnitId>, unit_in: impl Fn(u32) -> UnitId) {
+        let lanes: [i16; LANES] = cast(self.sorted);
+        waiting.clear();
+        waiting.extend(lanes[..self.count].iter().map(|&lane| unit_in(!lane as u32 % LANES as u32)));
+    }
 }
 
-/// The lane for an initiative in slot 0, or else 0.
+/// The lane for an initiative in the first place, or 0 if it is not a small whole number.
 fn lane_for(initiative: f64) -> i64 {
     let whole = initiative as i64;
-    if whole as f64 == initiative && (-BIAS..BIAS).contains(&whole) { ((whole + BIAS + 1) << SLOT_BITS) - 1 } else { 0 }
-}
-
-/// Puts a value in its place among rising lanes, the last of which must be spare.
-#[inline(always)]
-fn with_lane([low, high]: [i16x8; 2], value: i16) -> [i16x8; 2] {
-    let shifted = |first: i16, lanes: i16x8| {
-        let [a, b, c, d, e, f, g, _] = lanes.to_array();
-        i16x8::from_array([first, a, b, c, d, e, f, g])
-    };
-    let value = i16x8::splat(value);
-    [low.min(value).max(shifted(0, low)), high.min(value).max(shifted(low.to_array()[7], high))]
+    if whole as f64 == initiative && (-BIAS..BIAS).contains(&whole) {
+        ((whole + BIAS + 1) << PLACE_BITS) - 1
+    } else {
+        0
+    }
 }
 
 impl World<'_> {

@@ -128,8 +128,7 @@ impl Gist {
 
     /// Reads what the formula would, and rolls its dice. `None` if a number is too large for a key.
     #[inline(always)]
-    pub(super) fn key(&self, world: &World<'_>, dice: &mut SeededDice, pair: [Slot; 2]) -> Option<u64> {
-        let [me, target] = pair;
+    pub(super) fn key(&self, world: &World<'_>, dice: &mut SeededDice, me: Slot, target: Slot) -> Option<u64> {
         let (own, other) = (world.unit(me), world.unit(target));
         let mut case = Case(u64::from(own.role.0) * self.counts.roles + u64::from(other.role.0));
         if self.reads_terrain {
@@ -137,7 +136,7 @@ impl Gist {
         }
         if let Some(more) = &self.more {
             for &(row, stat) in more.stats.iter().map_while(Option::as_ref) {
-                case.try_add(world.stat(pair[row as usize], stat), STATS)?;
+                case.try_add(world.stat(if row == Row::Me { me } else { target }, stat), STATS)?;
             }
             if more.own_terrain {
                 case.add(world.terrain_for(me, own.at).index() as u64, self.counts.terrain);
@@ -153,13 +152,13 @@ impl Gist {
             match *roll {
                 Roll::None => break,
                 Roll::Fixed(span) => case.add(dice.rand(0, span.into()) as u64, SMALL),
-                Roll::Between(ref ends) => case.try_add(roll_between(ends, world, dice, pair)?, SMALL)?,
+                Roll::Between(ref ends) => case.try_add(roll_between(ends, world, dice, me, target)?, SMALL)?,
             }
         }
         match self.chance {
             Chance::None => {}
             Chance::Fixed(percent) => case.add(dice.chance(percent).into(), 2),
-            Chance::Of(ref percent) => case.add(chance_of(percent, world, dice, pair).into(), 2),
+            Chance::Of(ref percent) => case.add(chance_of(percent, world, dice, me, target).into(), 2),
         }
         Some(self.name | case.0)
     }
@@ -182,14 +181,14 @@ impl Case {
 
 /// How far the roll falls above its low end. `None` if the ends are the wrong way round.
 #[inline(never)]
-fn roll_between(ends: &[Formula; 2], world: &World<'_>, dice: &mut SeededDice, [me, target]: [Slot; 2]) -> Option<i64> {
+fn roll_between(ends: &[Formula; 2], world: &World<'_>, dice: &mut SeededDice, me: Slot, target: Slot) -> Option<i64> {
     let scope = &mut Scope::new(world, dice, me, target);
     let [low, high] = [0, 1].map(|end| whole(ends[end].expr.constant().unwrap_or_else(|| ends[end].value(scope))));
     (low <= high).then(|| dice.rand(0, high - low))
 }
 
 #[inline(never)]
-fn chance_of(percent: &Formula, world: &World<'_>, dice: &mut SeededDice, [me, target]: [Slot; 2]) -> bool {
+fn chance_of(percent: &Formula, world: &World<'_>, dice: &mut SeededDice, me: Slot, target: Slot) -> bool {
     let percent = percent.value(&mut Scope::new(world, dice, me, target));
     dice.chance(percent)
 }

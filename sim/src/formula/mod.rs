@@ -19,7 +19,7 @@ pub(crate) use gist::{Counts, Gist};
 pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
 pub(crate) use trend::Trend;
-pub(crate) use values::Values;
+pub(crate) use values::{Memory, Values};
 pub(crate) use yardstick::Yardstick;
 
 use crate::limits::WHOLE_NUMBER;

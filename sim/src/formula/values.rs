@@ -13,33 +13,29 @@ use crate::state::World;
 const FEWEST_ENTRIES: usize = 1 << 10;
 const MOST_ENTRIES: usize = 1 << 16;
 
+/// The latest key to have its index, and that key's value.
+type Entry = [Cell<u64>; 2];
+
 #[derive(Debug, Default)]
 pub(crate) struct Values {
-    /// For each index, the latest key and its value. It is empty while nothing is remembered.
-    table: Vec<[Cell<u64>; 2]>,
-    /// How many values have been put in the table.
+    /// Empty while nothing is remembered.
+    table: Vec<Entry>,
+    /// How many values have been put in it.
     kept: Cell<usize>,
 }
 
 impl Values {
-    /// From here on, each unit's unchanging stats must be those of its role.
+    /// From here on, each unit's unchanging stats must be those of its role. A crowded table gives way to a larger one.
     #[inline]
     pub fn start_remembering(&mut self) {
         let entries = self.table.len();
         if entries == 0 || (self.kept.get() > entries / 2 && entries < MOST_ENTRIES) {
-            *self = Self { table: vec![Default::default(); (4 * entries).max(FEWEST_ENTRIES)], kept: Cell::new(0) };
+            *self = Self { table: vec![Entry::default(); (4 * entries).max(FEWEST_ENTRIES)], kept: Cell::new(0) };
         }
     }
 
     pub fn stop_remembering(&mut self) {
         *self = Self::default();
-    }
-
-    /// `None` while nothing is remembered.
-    #[inline(always)]
-    fn entry(&self, key: u64) -> Option<&[Cell<u64>; 2]> {
-        let index = (key.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - MOST_ENTRIES.ilog2())) as usize;
-        self.table.get(index & self.table.len().wrapping_sub(1))
     }
 
     pub fn bytes(&self) -> usize {
@@ -54,74 +50,77 @@ impl Formula {
         &self,
         world: &World<'_>,
         dice: &mut impl Dice,
-        pair: [Slot; 2],
+        [me, target]: [Slot; 2],
         finish: impl Fn(f64) -> T,
     ) -> T {
         if let Expr::Number(number) = self.expr {
             return finish(number);
         }
-        match dice.lend() {
-            AnyDice::Seeded(dice) if let Some(gist) = self.remembered_in(world) => {
-                self.look_up(gist, world, dice, pair, finish)
-            }
-            _ => finish(self.value(&mut Scope::new(world, dice, pair[0], pair[1]))),
+        match (self.memory(world), dice.lend()) {
+            (Some(memory), AnyDice::Seeded(dice)) => memory.value(dice, me, target, finish),
+            _ => finish(self.value(&mut Scope::new(world, dice, me, target))),
         }
     }
 
-    /// As `value`, but from memory if it has a gist.
+    /// The same, for the units in scope.
     #[inline(always)]
-    pub(crate) fn recall_in(&self, scope: &mut Scope<'_>) -> f64 {
-        let (world, pair) = (scope.world, scope.pair());
-        match (self.remembered_in(world), &mut scope.dice) {
-            (Some(gist), AnyDice::Seeded(dice)) => self.look_up(gist, world, dice, pair, |value| value),
-            _ => self.value(scope),
+    pub(crate) fn recall_in<T: Pod>(&self, scope: &mut Scope<'_>, finish: impl Fn(f64) -> T) -> T {
+        let [me, target] = scope.pair();
+        match (self.memory(scope.world), &mut scope.dice) {
+            (Some(memory), AnyDice::Seeded(dice)) => memory.value(dice, me, target, finish),
+            _ => finish(self.value(scope)),
         }
     }
 
+    /// `None` if its values are not being remembered.
     #[inline(always)]
-    fn remembered_in(&self, world: &World<'_>) -> Option<&Gist> {
-        self.gist.as_deref().filter(|_| !world.values.table.is_empty())
+    pub(crate) fn memory<'a>(&'a self, world: &'a World<'a>) -> Option<Memory<'a>> {
+        let (gist, table) = (self.gist.as_deref()?, world.values.table.as_slice());
+        (!table.is_empty()).then_some(Memory { formula: self, gist, world, table })
     }
+}
 
+/// The values of one formula.
+#[derive(Clone, Copy)]
+pub(crate) struct Memory<'a> {
+    formula: &'a Formula,
+    gist: &'a Gist,
+    world: &'a World<'a>,
+    table: &'a [Entry],
+}
+
+impl Memory<'_> {
+    /// As [`Formula::recall`].
     #[inline(always)]
-    fn look_up<T: Pod>(
-        &self,
-        gist: &Gist,
-        world: &World<'_>,
-        dice: &mut SeededDice,
-        pair: [Slot; 2],
-        finish: impl Fn(f64) -> T,
-    ) -> T {
+    pub fn value<T: Pod>(self, dice: &mut SeededDice, me: Slot, target: Slot, finish: impl Fn(f64) -> T) -> T {
         let unrolled = dice.stream.clone();
-        let key = gist.key(world, dice, pair);
-        if let Some(key) = key
-            && let Some([known, value]) = world.values.entry(key)
+        let place = self.gist.key(self.world, dice, me, target).map(|key| {
+            let index = key.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - MOST_ENTRIES.ilog2());
+            (key, &self.table[index as usize & (self.table.len() - 1)])
+        });
+        if let Some((key, [known, value])) = place
             && known.get() == key
         {
             return cast(value.get());
         }
         dice.stream = unrolled;
-        self.work_out(key, world, dice, pair, finish)
+        work_out(self.formula, &mut Scope::new(self.world, dice, me, target), place, finish)
     }
+}
 
-    #[cold]
-    fn work_out<T: Pod>(
-        &self,
-        key: Option<u64>,
-        world: &World<'_>,
-        dice: &mut SeededDice,
-        [me, target]: [Slot; 2],
-        finish: impl Fn(f64) -> T,
-    ) -> T {
-        let (value, values) = (finish(self.value(&mut Scope::new(world, dice, me, target))), &world.values);
-        // A formula that has failed must fail again.
-        if let Some(key) = key.filter(|_| world.failure.get().is_none())
-            && let Some(entry) = values.entry(key)
-        {
-            entry[0].set(key);
-            entry[1].set(cast(value));
-            values.kept.update(|kept| kept + 1);
-        }
-        value
+#[cold]
+fn work_out<T: Pod>(
+    formula: &Formula,
+    scope: &mut Scope<'_>,
+    place: Option<(u64, &Entry)>,
+    finish: impl Fn(f64) -> T,
+) -> T {
+    let (value, world) = (finish(formula.value(scope)), scope.world);
+    // A formula that has failed must fail again.
+    if let Some((key, entry)) = place.filter(|_| world.failure.get().is_none()) {
+        entry[0].set(key);
+        entry[1].set(cast(value));
+        world.values.kept.update(|kept| kept + 1);
     }
+    value
 }
