@@ -164,7 +164,7 @@ fn pack_with_translations_at(path: &Path) -> Option<PathBuf> {
 
 /// The game with no pack whose settings are for the folder `path`, with their faults.
 fn game_with_translations_at(path: &Path, follow_links: bool) -> Option<(Project, Vec<Diagnostic>)> {
-    let opened = Project::open(&folder::around(path)?, follow_links).ok().filter(|(project, _)| !project.is_pack)?;
+    let opened = Project::open_unless_pack(&folder::around(path)?, follow_links).ok()??;
     let own = folder::real(&Job::of_project(&opened.0, follow_links).path).ok()?;
     (own == folder::real(path).ok()?).then_some(opened)
 }

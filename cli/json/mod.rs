@@ -21,13 +21,7 @@ pub fn parse_tree(source: &Arc<Source>, dialect: Dialect) -> (Option<Tree<'_>>, 
     (tree, diagnostics(source, faults))
 }
 
-/// As [`parse_tree`], with a lower limit on the number of keys and values.
-pub fn parse_tree_within(source: &Arc<Source>, dialect: Dialect, max: usize) -> (Option<Tree<'_>>, Vec<Diagnostic>) {
-    let (tree, faults) = json::parse_tree_within(&source.text, dialect, max);
-    (tree, diagnostics(source, faults))
-}
-
-fn diagnostics(source: &Arc<Source>, faults: Vec<TextFault>) -> Vec<Diagnostic> {
+pub fn diagnostics(source: &Arc<Source>, faults: Vec<TextFault>) -> Vec<Diagnostic> {
     let diagnostics = faults.into_iter().map(|fault| Diagnostic {
         related: fault.related.into_iter().map(|(span, label)| (source.at(span), label.to_owned())).collect(),
         help: fault.help.map(str::to_owned),

@@ -7,7 +7,6 @@ use anyhow::Result;
 use serde_json::Value;
 use tiltyard_sim::fault::{ContentPath, Fault, Part};
 use tiltyard_sim::load::json::{Kind, Node, Tree};
-use tiltyard_sim::load::limits::MAX_COPIED_VALUES;
 use tiltyard_sim::load::{Document, FileFault, MANIFEST, Merger, SETTINGS};
 
 use super::Settings;
@@ -15,7 +14,7 @@ use super::folder::{self, Fence};
 use super::limits::MAX_PACK_BYTES;
 use crate::diagnostics::{Diagnostic, Location, Source};
 use crate::files;
-use crate::json::{self, Dialect, Spans};
+use crate::json::{self, Spans};
 
 pub struct Project {
     /// The folder, spelt as messages give it. It is empty for the current one.
@@ -36,7 +35,6 @@ struct Reading {
     diagnostics: Vec<Diagnostic>,
     merger: Merger,
     bytes: u64,
-    values: usize,
     is_past_limit: bool,
 }
 
@@ -53,7 +51,9 @@ impl Reading {
         match read {
             Ok(_) => tree = self.parse(&source),
             Err(refusal) if refusal.code == "too-large" => {
-                self.refuse(&source, format!("{} MiB", MAX_PACK_BYTES >> 20))
+                let message = format!("this file takes the pack past its limit of {} MiB", MAX_PACK_BYTES >> 20);
+                self.diagnostics.push(Diagnostic::error("too-large", source.at(0..0), message));
+                self.is_past_limit = true;
             }
             Err(refusal) => self.diagnostics.push(refusal),
         }
@@ -63,28 +63,27 @@ impl Reading {
     }
 
     fn parse<'s>(&mut self, source: &'s Arc<Source>) -> Option<Tree<'s>> {
-        let room = MAX_COPIED_VALUES.saturating_sub(self.values);
-        let (tree, diagnostics) = json::parse_tree_within(source, Dialect::Comments, room);
         self.bytes += source.text.len() as u64;
-        self.values += tree.as_ref().map_or(0, Tree::weight);
-        if self.values > MAX_COPIED_VALUES || diagnostics.iter().any(|diagnostic| diagnostic.code == "too-large") {
-            self.refuse(source, format!("{} million keys and values", MAX_COPIED_VALUES / 1_000_000));
-            return None;
-        }
-        self.diagnostics.extend(diagnostics);
+        let parsed = self.merger.parse(&source.text);
+        self.is_past_limit |= parsed.is_err();
+        let (tree, faults) = parsed.unwrap_or_else(|refusal| (None, vec![refusal]));
+        self.diagnostics.extend(json::diagnostics(source, faults));
         tree
-    }
-
-    fn refuse(&mut self, source: &Arc<Source>, limit: String) {
-        let message = format!("this file takes the pack past its limit of {limit}");
-        self.diagnostics.push(Diagnostic::error("too-large", source.at(0..0), message));
-        self.is_past_limit = true;
     }
 }
 
 impl Project {
     /// Reads the project in `root`, with the faults of its files and its settings. Nothing is compiled yet.
     pub fn open(root: &Path, follow_links: bool) -> Result<(Self, Vec<Diagnostic>)> {
+        Self::read(root, follow_links, true)
+    }
+
+    /// The same for a project with no pack, and `None` for a pack, of which only the manifest is read.
+    pub fn open_unless_pack(root: &Path, follow_links: bool) -> Result<Option<(Self, Vec<Diagnostic>)>> {
+        Ok(Some(Self::read(root, follow_links, false)?).filter(|(project, _)| !project.is_pack))
+    }
+
+    fn read(root: &Path, follow_links: bool, with_content: bool) -> Result<(Self, Vec<Diagnostic>)> {
         let fence = Fence::new(root, follow_links)?;
         let mut reading = Reading::default();
         let manifest_path = root.join(MANIFEST);
@@ -92,7 +91,7 @@ impl Project {
             reading.add(fence.admit(&manifest_path)?.map(|_| manifest_path), settings_in)?.unwrap_or_default();
         let is_pack = !Settings::stand_alone(&manifest);
         let (settings, settings_faults) = Settings::read(&manifest);
-        for path in if is_pack { folder::content_files(root, &fence)? } else { Vec::new() } {
+        for path in if is_pack && with_content { folder::content_files(root, &fence)? } else { Vec::new() } {
             reading.add(path, |_| ())?;
             if reading.is_past_limit {
                 reading.merger.abandon();

@@ -96,7 +96,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             Deed::Wait => {}
             deed => {
                 cold_path();
-                self.begin_deed(me, deed);
+                self.queue_deed(me, deed);
             }
         }
         if self.world.state.work.is_done() {
@@ -110,7 +110,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Makes a legal command's move, and begins its deed.
     pub(super) fn begin_command(&mut self, me: Slot, command: Command) {
         self.walk(me, command.to);
-        self.begin_deed(me, command.deed);
+        self.queue_deed(me, command.deed);
     }
 
     #[inline(always)]
@@ -122,6 +122,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// Pays for a deed and queues its effects, without checking that it is legal. [`step`](Self::step) runs them.
     pub fn begin_deed(&mut self, me: Slot, deed: Deed) {
+        self.roll_for(Purpose::Action, me);
+        self.queue_deed(me, deed);
+    }
+
+    /// The same, with the dice that are in hand.
+    pub(super) fn queue_deed(&mut self, me: Slot, deed: Deed) {
         let pack = self.world.pack;
         match deed {
             Deed::Wait => {}

@@ -8,7 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 
 use super::document::{CONTENT, Document, Json, MANIFEST, SETTINGS, collections};
-use super::json::{Dialect, Kind, Node, Tree, object_text, parse_tree};
+use super::json::{Dialect, Kind, Node, TextFault, Tree, object_text, parse_tree, parse_tree_within};
+use super::limits::MAX_COPIED_VALUES;
 use super::shape::{meant, one_of};
 use crate::fault::{ContentPath, Fault, Part, Step};
 
@@ -50,6 +51,8 @@ type Members = IndexMap<String, String, FxBuildHasher>;
 pub struct Merger {
     /// The number of the file at hand.
     file: usize,
+    /// How many keys and values have been parsed.
+    values: usize,
     root: Members,
     definitions: IndexMap<&'static str, Members>,
     origins: Origins,
@@ -68,6 +71,21 @@ impl Document {
 }
 
 impl Merger {
+    /// Parses a file for [`add`](Self::add), with the faults of its text.
+    ///
+    /// # Errors
+    /// If it takes the pack past its limit on keys and values.
+    pub fn parse<'t>(&mut self, text: &'t str) -> Result<(Option<Tree<'t>>, Vec<TextFault>), TextFault> {
+        let (tree, faults) = parse_tree_within(text, Dialect::Comments, MAX_COPIED_VALUES.saturating_sub(self.values));
+        self.values += tree.as_ref().map_or(0, Tree::weight);
+        if self.values > MAX_COPIED_VALUES || faults.iter().any(|fault| fault.code == "too-large") {
+            let limit = MAX_COPIED_VALUES / 1_000_000;
+            let message = format!("this file takes the pack past its limit of {limit} million keys and values");
+            return Err(TextFault { code: "too-large", message, span: 0..0, related: None, help: None });
+        }
+        Ok((tree, faults))
+    }
+
     /// `None` stands for a file that could not be read.
     pub fn add(&mut self, file: Option<Node<'_>>) {
         match file {

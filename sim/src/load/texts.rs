@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::json::{Dialect, Outline, TextFault, Tree, parse_tree_within};
-use super::limits::MAX_COPIED_VALUES;
+use super::json::{Outline, TextFault, Tree};
 use super::{Document, FileFault, Merger};
 use crate::Pack;
 use crate::content::Content;
@@ -56,23 +55,18 @@ pub(crate) fn load_document(files: &[(&str, &str)]) -> Result<(Document, Content
     if files.is_empty() {
         files.push((super::MANIFEST, ""));
     }
-    let (mut merger, mut errors, mut room) = (Merger::default(), Vec::new(), MAX_COPIED_VALUES);
+    let (mut merger, mut errors) = (Merger::default(), Vec::new());
     for (file, (_, text)) in files.iter().enumerate() {
-        let (tree, faults) = parse_tree_within(text, Dialect::Comments, room);
-        let left = room.checked_sub(tree.as_ref().map_or(0, Tree::weight));
-        room = left.filter(|_| faults.iter().all(|fault| fault.code != "too-large")).ok_or_else(|| {
-            let limit = MAX_COPIED_VALUES / 1_000_000;
-            let message = format!("this file takes the pack past its limit of {limit} million keys and values");
-            LoadError(place(vec![Found { file, byte: 0, code: "too-large", message, help: None }], &files))
-        })?;
-        merger.add(tree.as_ref().map(Tree::root));
-        errors.extend(faults.into_iter().map(|TextFault { code, message, span, help, .. }| Found {
+        let found = |TextFault { code, message, span, help, .. }| Found {
             file,
             byte: span.start,
             code,
             message,
             help: help.map(str::to_owned),
-        }));
+        };
+        let (tree, faults) = merger.parse(text).map_err(|refusal| LoadError(place(vec![found(refusal)], &files)))?;
+        merger.add(tree.as_ref().map(Tree::root));
+        errors.extend(faults.into_iter().map(found));
     }
     let (document, merge_faults) = merger.finish();
     let compiled = document.compile();

@@ -101,6 +101,13 @@ fn beyond_the_core(generator: &mut Generator) -> Value {
     pack
 }
 
+fn sum(generator: &mut Generator) -> String {
+    let parts = ["target.hp", "target.def", "target.max_hp", "self.atk", "self.hp", "distance", "caught", "3"];
+    let terms =
+        (0..generator.between(1, 4)).map(|_| format!("{} * {}", generator.between(-2, 2), generator.pick(&parts)));
+    Vec::from_iter(terms).join(" + ")
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -120,6 +127,29 @@ proptest! {
             (battle.play().ok(), battle.watcher)
         });
         prop_assert_eq!(kept, afresh);
+    }
+
+    /// A `min` that never bites hides from the engine that a formula is a plain sum.
+    #[test]
+    fn plain_sums_choose_as_other_formulas_do(seed: u64) {
+        let generator = &mut Generator::new(seed, true);
+        let mut pack = cramped(generator);
+        let (left, right, prefer) = (sum(generator), sum(generator), sum(generator));
+        let (test, has_where) = (generator.pick(&["<", "<=", ">", ">="]), generator.pick(&[true, false]));
+        pack["abilities"]["ability0"]["range"] = json!([1, 2]);
+        let [plain, hidden] = [("", ""), ("min(9999, ", ")")].map(|(open, close)| {
+            let mut attack = json!({"do": "attack", "prefer": format!("{open}{prefer}{close}")});
+            if has_where {
+                attack["where"] = format!("{open}{left}{close} {test} {right}").into();
+            }
+            for list in pack["ai"].as_object_mut().unwrap().values_mut() {
+                *list = json!([attack, {"do": "approach"}]);
+            }
+            let pack = compile(pack.clone());
+            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
+            (battle.play().ok(), battle.watcher)
+        });
+        prop_assert_eq!(plain, hidden);
     }
 
     #[test]
@@ -222,17 +252,25 @@ fn a_formula_gives_the_same_from_memory() {
         "1 + target.terrain.cover",
         "1 + 2 * target.tags.marked",
         "1 + distance + target.hp // 100",
+        "1 + self.hp - target.hp - (self.hp - target.hp) // 5 * 5",
+        "1 + round // 2 + rand(1, 4) - rand(1, 2)",
+        "rand(0, 1) + rand(0, 2) + rand(0, 3)",
+        "rand(distance, target.hp // 300) + chance(30 * self.def)",
+        "rand(0, 200 * distance) // 50",
+        "if(chance(50 * distance), 5, 1)",
     ];
-    for formula in formulas {
+    // A key holds an hp only below 4,096.
+    for (formula, hp) in formulas.into_iter().flat_map(|formula| [(formula, 900), (formula, 4100)]) {
         let mut pack = hunt(1, 2);
-        let stats = json!({"stats": {"hp": 900, "move": 2}, "ai": "roam"});
+        let stats = json!({"stats": {"hp": hp, "move": 2}, "ai": "roam"});
+        let attack = json!({"do": "attack", "prefer": format!("abs({formula}) // 2 + rand(1, 9)")});
         merge(
             &mut pack,
             json!({
                 "terrain": {"wood": {"symbol": "f", "cost": {"foot": 1}, "values": {"cover": 2}}},
                 "maps": {"road": {"rows": ["f..", ".f."]}},
                 "abilities": {"bite": {"range": [1, 2], "effects": [{"damage": formula}, {"damage": "rand(0, 1)"}]}},
-                "ai": {"roam": [{"do": "flee", "when": "chance(30)"}, {"do": "attack", "prefer": "rand(1, 9)"}]},
+                "ai": {"roam": [{"do": "flee", "when": "chance(30)"}, attack]},
                 "units": {"left": stats, "hunter": stats, "right": stats},
                 "encounters": {"fight": {"max_rounds": 8}},
             }),
@@ -241,6 +279,65 @@ fn a_formula_gives_the_same_from_memory() {
         pack["encounters"]["fight"]["units"].as_array_mut().unwrap().push(twin);
         assert_plays_as_afresh(&compile(pack), &mut Playbooks::default());
     }
+}
+
+#[test]
+fn initiatives_of_any_size_give_the_same_order_from_memory() {
+    let initiatives = [
+        "rand(1, 3)",
+        "rand(1, 6) / 4",
+        "-rand(0, 2) - self.def",
+        "rand(1022, 1025)",
+        "-rand(1022, 1026)",
+        "self.hp + rand(0, 1)",
+        "6 / rand(0, 99)",
+    ];
+    // With the three that are placed, the second fills every lane of the sort, and the third is one too many.
+    for (by, count) in initiatives.into_iter().flat_map(|by| [2, 13, 14].map(|count| (by, count))) {
+        let mut pack = hunt(1, 2);
+        let summon = json!({"summon": {"unit": "right", "turns": 1, "count": count}});
+        merge(
+            &mut pack,
+            json!({
+                "rules": {"turn_order": {"by": by}},
+                "maps": {"road": {"rows": vec!["....."; 5]}},
+                "units": {"left": {"events": [{"on": "turn_end", "when": "round == 1 or round == 3", "effects": [summon]}]}},
+                "encounters": {"fight": {"max_rounds": 5}},
+            }),
+        );
+        let pack = compile(pack);
+        for run in 0..RUNS {
+            let [remembered, afresh] = [false, true].map(|is_restored| {
+                let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, run), Vec::<Event>::new());
+                if is_restored {
+                    battle.restore(&battle.state().clone());
+                }
+                (battle.play(), battle.watcher)
+            });
+            assert_eq!(remembered, afresh, "{by} with {count} more, run {run}");
+        }
+    }
+}
+
+#[test]
+fn a_deed_begun_by_hand_rolls_as_the_same_command_would() {
+    let mut pack = hunt(0, 0);
+    merge(
+        &mut pack,
+        json!({
+            "units": {"hunter": {"stats": {"def": 1}}, "left": {"stats": {"hp": 1000}}},
+            "abilities": {"bite": {"effects": [{"damage": "rand(1, 999)"}]}},
+        }),
+    );
+    let pack = compile(pack);
+    let [mut by_hand, mut commanded] = [(); 2].map(|()| Battle::new(&pack, FIGHT, SeededDice::new(0, 0), ()));
+    assert_eq!(by_hand.advance(), commanded.advance());
+    let command = commanded.decide().unwrap();
+    commanded.apply(command).unwrap();
+    by_hand.begin_deed(Slot(1), command.deed);
+    while by_hand.step() {}
+    assert_eq!(by_hand.state().stats, commanded.state().stats);
+    assert!(by_hand.world().stat(Slot(0), StatId::HP) < 1000);
 }
 
 #[test]

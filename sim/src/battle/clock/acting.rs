@@ -61,7 +61,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.wind_up(me, deed, ability, aim);
         } else {
             self.wait(me);
-            self.begin_deed(me, deed);
+            self.queue_deed(me, deed);
         }
         self.end_moment(me);
     }
@@ -168,7 +168,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.world.state.clock.timers.push(timer);
         }
         if connects {
-            self.begin_deed(me, deed);
+            self.queue_deed(me, deed);
         } else {
             self.tell(Event::Whiffed { unit: me, ability: id });
             if let Means::Item(item) = means {
