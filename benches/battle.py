@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness import REPOSITORY, SHARED, Bench, Command
+from intricate import intricate
 from invented import Json, field, invented
 
 FORD: Json = json.loads((REPOSITORY / "fixtures/ford/tiltyard.json").read_text(encoding="utf-8"))
@@ -16,8 +17,10 @@ HORDE = ["chief", "goblin", "goblin", "slinger", "bat", "wolf"]
 # Units a side, and tiles a side.
 SIZES = [(3, 12), (6, 16), (12, 24), (20, 40)]
 # The same for invented packs, and their seeds. Small battles vary the most.
-INVENTED = [(3, 8, range(116, 124)), (3, 12, range(100, 116)), (4, 12, range(100, 108)), (6, 16, range(100, 104))]
-INVENTED += [(12, 24, range(100, 103)), (20, 40, range(100, 103))]
+INVENTED = [(3, 8, range(200, 208)), (3, 12, range(208, 224)), (4, 12, range(200, 208)), (6, 16, range(200, 204))]
+INVENTED += [(12, 24, range(200, 203)), (20, 40, range(200, 203))]
+INTRICATE = [(3, 8, range(300, 304)), (3, 12, range(304, 312)), (4, 12, range(300, 304)), (6, 16, range(300, 304))]
+INTRICATE += [(12, 24, range(300, 302)), (20, 40, range(300, 302))]
 
 
 def generated(units: int, side: int, seed: int, depth: int | None = None) -> Json:
@@ -79,9 +82,10 @@ def run(bench: Bench) -> None:
     for units, side in SIZES:
         for seed in 1, 2:
             against_native(bench, f"ford's units, {units} v {units} on {side} x {side} no. {seed}", generated(units, side, seed))
-    for units, side, seeds in INVENTED:
-        for seed in seeds:
-            against_native(bench, f"invented, {units} v {units} on {side} x {side} no. {seed}", invented(units, side, seed))
+    for make, sizes in (invented, INVENTED), (intricate, INTRICATE):
+        for units, side, seeds in sizes:
+            for seed in seeds:
+                against_native(bench, f"{make.__name__}, {units} v {units} on {side} x {side} no. {seed}", make(units, side, seed))
     against_native(bench, "a stand-off", stand_off())
 
     ford = REPOSITORY / "fixtures/ford"

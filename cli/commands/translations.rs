@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use anyhow::{Result, bail, ensure};
 use encoding_rs::Encoding;
@@ -253,7 +254,7 @@ impl Args {
         }
         let game = Game::open(self.job(project))?;
         let (mut report, left) = if game.pick(&language).is_ok() {
-            let report = game.survey(&[language])?;
+            let report = game.survey(slice::from_ref(&language))?;
             let left = report.languages.values().map(|language| language.counts.needed - language.counts.done).sum();
             (report, left)
         } else {
@@ -261,6 +262,7 @@ impl Args {
         };
         // The table shows what is left; only what is broken needs the translator now.
         report.diagnostics.retain(|fault| fault.code.starts_with("bad-") || fault.code == "missing-glyph");
+        game.trace_to(&todo, &language, &mut report.diagnostics)?;
         report.diagnostics.extend(imported.faults);
         diagnostics::sort(&mut report.diagnostics);
         self.report(report, left)

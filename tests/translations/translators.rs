@@ -193,7 +193,9 @@ fn a_broken_line_is_listed_and_can_be_corrected() {
         folder.write("list.csv", format!("id,source,translation,language\na,{{count}} coins,{text},de"));
         folder.run(&["translations", "--import", "list.csv"])
     };
-    assert!(import("{anzahl} Taler").expect(1).stderr.starts_with("Created de.json.\n"));
+    let broken = import("{anzahl} Taler").expect(1);
+    assert!(broken.stderr.starts_with("Created de.json.\n"));
+    assert!(broken.stdout.contains("list.csv:2:1"), "{}", broken.stdout);
     folder.run(&["translations", "--todo", "work/list.json"]).expect(0);
     let list: Value = folder.read("work/list.json").parse().unwrap();
     assert_eq!(list["lines"][0]["reason"], "broken");

@@ -85,6 +85,13 @@ fn check_holds_a_level_to_its_expectations() {
 }
 
 #[test]
+fn a_level_has_no_figures_for_summons() {
+    let folder =
+        trail(10, |pack| pack["levels"]["trail"]["expect"] = json!([{"figure": "summons.rat.made", "max": 0}]));
+    assert!(folder.run(&["check"]).expect(1).stdout.contains("unknown-figure"));
+}
+
+#[test]
 fn tune_finds_the_least_hp_that_clears_two_cycles() {
     let line =
         "tune --cycles 3 --runs 40 --vary units.hero.stats.hp=10..30 --goal cycles_cleared=1.5..2.5 --format json";

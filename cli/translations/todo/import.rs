@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::file::Task;
 use super::{Piece, Todo, UNSURE, pieces};
@@ -83,6 +84,34 @@ impl Game {
         imported.drafts.iter().try_for_each(Draft::save)?;
         imported.kept_in.iter().try_for_each(Kept::save)?;
         Ok(imported)
+    }
+
+    /// After an import, shows the row of the list that each faulty translation came from.
+    pub fn trace_to(&self, todo: &Todo, language: &str, faults: &mut [Diagnostic]) -> Result<()> {
+        let tasks: FxHashMap<_, _> = todo.lines.iter().rev().map(|task| (task.id.as_str(), task)).collect();
+        let mut rows = FxHashMap::default();
+        for book in self.books.iter().filter(|_| !faults.is_empty()) {
+            _ = self.pair(book, &book.catalog.member(language), |pairing, _| {
+                for slot in &pairing.slots {
+                    for (piece, (text, span)) in
+                        pieces(pairing, slot).zip(slot.entry.iter().flat_map(|entry| entry.texts()))
+                    {
+                        let task =
+                            tasks.get(self.task_id(book, slot, &piece).as_str()).filter(|task| task.text() == text);
+                        let at = pairing.table.at(span);
+                        rows.extend(
+                            task.and_then(|task| Some(((at.source.path.clone(), at.span.start), task.at.clone()?))),
+                        );
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        for fault in faults {
+            let row = rows.get(&(fault.at.source.path.clone(), fault.at.span.start));
+            fault.related.extend(row.map(|row| (row.clone(), "mend it here, and import the list again".to_owned())));
+        }
+        Ok(())
     }
 
     /// What an import would do.

@@ -73,8 +73,23 @@ fn sums_bounds_and_roundings_of_stats_give_their_values() {
         ("clamp(self.atk + target.terrain.cover, 0, 25)", 25),
         ("clamp(self.atk, 12, 10)", 12),
         ("min(max(self.atk, 12), 10)", 10),
+        ("self.atk * 4000 // target.max_hp + self.atk // max(2, target.atk - self.atk)", 40),
     ] {
         assert_eq!(value(formula), expected, "{formula}");
+    }
+}
+
+#[test]
+fn a_divisor_with_a_floor_of_zero_or_less_can_still_be_zero() {
+    for divisor in ["max(0, self.atk - target.atk)", "max(-1, self.atk - target.atk)"] {
+        let pack = pack(json!({
+            "abilities": {"strike": {"effects": [{"damage": format!("1 / {divisor}")}]}},
+            "rows": [".."],
+            "player": {"fighter": [0, 0]},
+            "enemy": {"foe": [1, 0]},
+        }));
+        let fault = battle(&pack, &[]).play().unwrap_err().to_string();
+        assert!(fault.contains("divides by zero"), "{fault}");
     }
 }
 
