@@ -87,13 +87,24 @@ pub enum Purpose {
 #[serde(from = "u64", into = "u64")]
 pub struct SeededDice {
     key: u64,
-    pub(crate) stream: SplitMix64,
+    stream: SplitMix64,
 }
 
 impl SeededDice {
     pub fn new(seed: u64, run: u64) -> Self {
         let mixed = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
         Self::from(mixed(mixed(seed) ^ run))
+    }
+
+    /// The place in the stream, for [`rewind`](Self::rewind).
+    #[inline(always)]
+    pub(crate) fn bookmark(&self) -> SplitMix64 {
+        self.stream.clone()
+    }
+
+    #[inline(always)]
+    pub(crate) fn rewind(&mut self, bookmark: SplitMix64) {
+        self.stream = bookmark;
     }
 }
 

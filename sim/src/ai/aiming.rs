@@ -2,7 +2,7 @@
 
 use std::hint::cold_path;
 
-use super::{Best, Decision, Mind, passes, score};
+use super::{Best, Decision, Mind, passes, rank, score};
 use crate::battle::legal::{self, Means};
 use crate::battle::{Aim, Refusal};
 use crate::content::Targets;
@@ -13,22 +13,14 @@ use crate::ids::Slot;
 use crate::pack::{Ability, Action};
 use crate::state::{Ranked, SlotSet};
 
-/// What `where` and `prefer` make of a target, for an ability of this `area`. It is the last rank if `where` fails.
+/// A target's rank, for an ability of this `area` that is used by a unit now at `from`.
 #[inline(always)]
-pub(super) fn rank(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
+pub(super) fn rank_target(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
     let world = scope.world;
     if action.reads_caught {
         scope.give(Given::Caught, world.count_caught(target, area).into());
     }
-    scope.aim_at(target);
-    if !passes(&action.only, scope) {
-        return Ranked::LAST;
-    }
-    let key = match &action.prefer {
-        Some(prefer) => prefer.recall_in(scope, Ranked::key),
-        None => Ranked::key((-world.grid.distance(from, world.unit(target).at)).into()),
-    };
-    Ranked::by_key(key, world.id(target))
+    rank(action, scope, target, || (-world.grid.distance(from, world.unit(target).at)).into())
 }
 
 impl<W: Watcher> Mind<'_, W> {
@@ -91,10 +83,10 @@ impl<W: Watcher> Mind<'_, W> {
     /// Makes a target a candidate and returns its rank, which is the last if it fails `where`.
     #[inline(always)]
     fn consider(&mut self, action: &Action, ability: &Ability, target: Slot) -> Ranked {
-        if action.needs_a_stand && self.lay_groundwork(action, ability, target).is_none() {
+        if action.needs_a_stand && self.find_stand(action, ability, target).is_none() {
             return Ranked::LAST;
         }
-        let candidate = rank(action, &mut self.scope, self.mover.from, target, ability.area);
+        let candidate = rank_target(action, &mut self.scope, self.mover.from, target, ability.area);
         if candidate != Ranked::LAST {
             self.pad.candidates.push(candidate);
         }
@@ -123,7 +115,7 @@ impl<W: Watcher> Mind<'_, W> {
 
     /// Finds the way to a target, and gives `spent`. `None` if there is none, so that the formulas must not be tried.
     #[inline(never)]
-    fn lay_groundwork(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<()> {
+    fn find_stand(&mut self, action: &Action, ability: &Ability, target: Slot) -> Option<()> {
         let to = self.stand(action, ability, target)?;
         if action.reads_spent {
             self.paths.reach(self.world, &self.mover).for_each(|stop, cost| {

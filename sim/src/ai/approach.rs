@@ -1,6 +1,6 @@
 //! `approach`: choosing an enemy with as little searching as its formulas allow.
 
-use super::{Decision, Mind, score};
+use super::{Decision, Mind, rank};
 use crate::battle::Refusal;
 use crate::event::Watcher;
 use crate::formula::{Given, Scope, Trend};
@@ -12,12 +12,11 @@ use crate::state::Ranked;
 
 /// An enemy's rank, were it this far to walk. It is the last if the enemy fails `where`.
 #[inline(always)]
-fn rank(action: &Action, scope: &mut Scope<'_>, enemy: Slot, walk: u64) -> Ranked {
+fn rank_enemy(action: &Action, scope: &mut Scope<'_>, enemy: Slot, walk: u64) -> Ranked {
     // The signed cast is the quicker one, and no walk is large enough for it to matter.
     let walk = walk as i64 as f64;
-    scope.aim_at(enemy);
     scope.give(Given::Walk, walk);
-    score(action, scope, || -walk).map_or(Ranked::LAST, |score| Ranked::new(score, scope.world.id(enemy)))
+    rank(action, scope, enemy, || -walk)
 }
 
 impl<W: Watcher> Mind<'_, W> {
@@ -47,7 +46,7 @@ impl<W: Watcher> Mind<'_, W> {
     /// Where walks have no say in the choice, only the way to the favourite need be found, if there is one.
     #[inline(never)]
     fn stop_toward_favourite(&mut self, action: &Action) -> Option<Pos> {
-        let ranks = self.world.camp(self.mover.camp ^ 1).map(|enemy| rank(action, &mut self.scope, enemy, 0));
+        let ranks = self.world.camp(self.mover.camp ^ 1).map(|enemy| rank_enemy(action, &mut self.scope, enemy, 0));
         let favourite = ranks.min()?.slot()?;
         self.stop_toward(action, favourite)
     }
@@ -73,7 +72,7 @@ impl<W: Watcher> Mind<'_, W> {
     fn best_of(&mut self, action: &Action, quarry: Quarry) -> Result<(Ranked, u64), Refusal> {
         let (mut best, mut refusal) = ((Ranked::LAST, 0), Refusal::NoWay);
         self.paths.walks_to_enemies(self.world, &self.mover, quarry, |enemy, walk| {
-            let rank = rank(action, &mut self.scope, enemy, walk);
+            let rank = rank_enemy(action, &mut self.scope, enemy, walk);
             (best, refusal) = (best.min((rank, walk)), Refusal::NonePassed);
             rank != Ranked::LAST
         });
@@ -89,7 +88,7 @@ impl<W: Watcher> Mind<'_, W> {
             true
         });
         walks.sort_unstable_by_key(|&(enemy, _)| world.unit(enemy).birth);
-        let ranks = walks.iter().map(|&(enemy, walk)| rank(action, &mut self.scope, enemy, walk));
+        let ranks = walks.iter().map(|&(enemy, walk)| rank_enemy(action, &mut self.scope, enemy, walk));
         ranks.min().ok_or(Refusal::NoWay)?.slot().ok_or(Refusal::NonePassed)
     }
 
@@ -99,7 +98,7 @@ impl<W: Watcher> Mind<'_, W> {
         let range = world.pack.ranges[self.role.attack_range];
         for enemy in world.camp(self.mover.camp ^ 1) {
             let straight = range.miss(world.grid.distance(self.mover.from, world.unit(enemy).at)) as u64;
-            while rank(action, &mut self.scope, enemy, straight.max(least + slack + 1)) < rival {
+            while rank_enemy(action, &mut self.scope, enemy, straight.max(least + slack + 1)) < rival {
                 slack += 1 + slack / 4;
                 if slack > u32::MAX.into() {
                     return u64::MAX;

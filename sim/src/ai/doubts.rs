@@ -1,12 +1,12 @@
 //! The parts of a decision that can go another way when the units stand just as they did before.
 
-use super::aiming::rank;
+use super::aiming::rank_target;
 use super::{Mind, passes};
 use crate::battle::Command;
 use crate::battle::legal::{self, Means};
 use crate::content::Targets;
 use crate::formula::Scope;
-use crate::ids::{AbilityId, ActionId, AiId, Id, ItemId, Slot};
+use crate::ids::{AbilityId, ActionId, AiId, ItemId, Slot};
 use crate::pack::{Ability, Action, Reliance, Verb};
 use crate::state::{Ranked, SlotSet};
 
@@ -76,16 +76,15 @@ impl Rivals {
     fn favourite_by_formulas(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> Option<Slot> {
         let (from, mut best) = (scope.world.unit(me).at, Ranked::LAST);
         for target in self.asked {
-            let rank = rank(action, scope, from, target, self.area);
+            let rank = rank_target(action, scope, from, target, self.area);
             best = if self.in_reach.contains(target) { best.or_earlier(rank) } else { best };
         }
         best.slot()
     }
 
-    /// Slots are counted from the first in reach.
     #[inline(always)]
     fn answer(&self, target: Option<Slot>) -> usize {
-        target.map_or(0, |target| target.index() + 1 - self.in_reach.0.trailing_zeros() as usize)
+        target.map_or(0, |target| self.in_reach.offset_of(target) + 1)
     }
 }
 

@@ -71,10 +71,24 @@ fn passes(formula: &Option<Formula>, scope: &mut Scope<'_>) -> bool {
     formula.as_ref().is_none_or(|formula| formula.holds(scope))
 }
 
-/// What the action thinks of the target or tile in scope, or `None` if that fails its `where`.
+/// What the action thinks of the unit or tile in scope, or `None` if that fails its `where`.
 #[inline(always)]
 fn score(action: &Action, scope: &mut Scope<'_>, default: impl FnOnce() -> f64) -> Option<f64> {
     passes(&action.only, scope).then(|| action.prefer.as_ref().map_or_else(default, |prefer| prefer.value(scope)))
+}
+
+/// The same for a unit, from memory where that can be, and as a rank that is the last if it fails `where`.
+#[inline(always)]
+fn rank(action: &Action, scope: &mut Scope<'_>, unit: Slot, default: impl FnOnce() -> f64) -> Ranked {
+    scope.aim_at(unit);
+    if !passes(&action.only, scope) {
+        return Ranked::LAST;
+    }
+    let key = match &action.prefer {
+        Some(prefer) => prefer.recall_in(scope, Ranked::key),
+        None => Ranked::key(default()),
+    };
+    Ranked::by_key(key, scope.world.id(unit))
 }
 
 impl<'a, W: Watcher> Mind<'a, W> {
@@ -171,7 +185,7 @@ impl<'a, W: Watcher> Mind<'a, W> {
     fn carry_out_slowed(&mut self, id: ActionId, action: &'a Action, points: &Formula) -> Decision {
         let (world, me, full) = (self.world, self.me, self.mover.points);
         // `move` may count on what the ability needs, such as mp to divide by, so a refusal comes first.
-        if let Verb::Attack | Verb::Use(_) | Verb::Item(_) = action.verb {
+        if action.verb.uses_an_ability() {
             legal::usable(world, me, self.at_hand(&action.verb)?.1)?;
         }
         self.mover.points = full.min(points.amount(&mut self.scope) as u64);

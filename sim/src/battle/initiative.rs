@@ -1,12 +1,14 @@
 //! The order of turns in a round.
 
+use std::convert::identity;
+
 use wide::bytemuck::cast;
 use wide::i16x8;
 
 use super::Battle;
 use crate::dice::{AnyDice, Dice, Occasion, Purpose, SeededDice};
 use crate::event::Watcher;
-use crate::formula::{Memory, Scope};
+use crate::formula::{Formula, Memory, Scope};
 use crate::ids::Slot;
 use crate::pack::Reliance;
 use crate::state::{Ranked, UnitId, World};
@@ -40,9 +42,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         for roster in &world.state.rosters {
             for id in roster.iter().map(|&slot| world.id(slot)) {
                 self.dice.begin(world.initiative_of(id));
-                let scope = &mut Scope::new(world, &mut self.dice, id.slot, id.slot);
-                order.push(Ranked::new(rule.by.as_ref().map_or(0.0, |by| by.value(scope)), id));
+                let initiative = |by: &Formula| by.recall(world, &mut self.dice, [id.slot; 2], identity);
+                order.push(Ranked::new(rule.by.as_ref().map_or(0.0, initiative), id));
                 for (when, by) in &rule.extra_turns {
+                    let scope = &mut Scope::new(world, &mut self.dice, id.slot, id.slot);
                     if when.holds(scope) {
                         order.push(Ranked::new(by.value(scope), id));
                     }
@@ -63,27 +66,14 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
         let rule = &world.pack.rules.turn_order;
         let by = rule.by.as_ref().filter(|_| rule.is_plain)?.memory(world)?;
-        if world.state.units.len() > LANES || !world.has_slots_in_unit_order() {
-            return self.order_reused_slots();
+        if let Some(slots) = world.few_on_board(LANES).filter(|_| world.has_slots_in_unit_order()) {
+            let unit_in = |place| UnitId { slot: Slot(place), birth: place };
+            let lanes = Lanes::of(world, dice, by, slots.map(|slot| (slot.0, unit_in(slot.0))))?;
+            lanes.stack(&mut self.world.state.waiting, unit_in);
+        } else {
+            let (lanes, units) = Lanes::of_everyone(world, dice, by)?;
+            lanes.stack(&mut self.world.state.waiting, |place| units[place as usize]);
         }
-        let unit_in = |place| UnitId { slot: Slot(place), birth: place };
-        let order = Lanes::of(world, dice, by, world.few_on_board().map(|slot| (slot.0, unit_in(slot.0))))?;
-        order.stack(&mut self.world.state.waiting, unit_in);
-        Some(())
-    }
-
-    /// The same, when the units must first be put in order.
-    #[inline(never)]
-    fn order_reused_slots(&mut self) -> Option<()> {
-        let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
-        let (by, units) = (world.pack.rules.turn_order.by.as_ref()?.memory(world)?, &mut self.scratch.units);
-        if world.state.rosters.iter().map(Vec::len).sum::<usize>() > LANES {
-            return None;
-        }
-        units.clear();
-        units.extend(world.everyone().map(|slot| world.id(slot)));
-        let order = Lanes::of(world, dice, by, (0..).zip(units.iter().copied()))?;
-        order.stack(&mut self.world.state.waiting, |place| units[place as usize]);
         Some(())
     }
 }
@@ -106,10 +96,20 @@ impl Lanes {
         let mut lanes = Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0 };
         for (place, unit) in units {
             dice.begin(world.initiative_of(unit));
-            let lane = Some(by.value(dice, unit.slot, unit.slot, lane_for)).filter(|&lane| lane != 0)?;
-            lanes.insert(lane as i16 - place as i16);
+            lanes.insert(lane_for(by.value(dice, unit.slot, unit.slot, identity))? - place as i16);
         }
         Some(lanes)
+    }
+
+    /// For when slots cannot serve as places. The units come back with it, by place.
+    #[inline(never)]
+    fn of_everyone(world: &World<'_>, dice: &mut SeededDice, by: Memory<'_>) -> Option<(Self, [UnitId; LANES])> {
+        let (mut units, count) = ([UnitId::default(); LANES], world.state.rosters.iter().map(Vec::len).sum::<usize>());
+        let listed = units.get_mut(..count)?.iter_mut().zip(world.everyone()).map(|(unit, slot)| {
+            *unit = world.id(slot);
+            *unit
+        });
+        Some((Self::of(world, dice, by, (0..).zip(listed))?, units))
     }
 
     #[inline(always)]
@@ -131,14 +131,12 @@ impl Lanes {
     }
 }
 
-/// The lane for an initiative in the first place, or 0 if it is not a small whole number.
-fn lane_for(initiative: f64) -> i64 {
+/// The lane for an initiative in the first place, if it is a small whole number.
+#[inline(always)]
+fn lane_for(initiative: f64) -> Option<i16> {
     let whole = initiative as i64;
-    if whole as f64 == initiative && (-BIAS..BIAS).contains(&whole) {
-        ((whole + BIAS + 1) << PLACE_BITS) - 1
-    } else {
-        0
-    }
+    let fits = whole as f64 == initiative && (-BIAS..BIAS).contains(&whole);
+    fits.then(|| ((whole + BIAS) << PLACE_BITS) as i16 | (LANES - 1) as i16)
 }
 
 impl World<'_> {

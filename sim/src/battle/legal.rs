@@ -9,7 +9,7 @@ use crate::event::Watcher;
 use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ItemId, Slot, SummonId};
 use crate::pack::{Ability, Cost, Role};
-use crate::paths::{Mover, cell_costs};
+use crate::paths::Mover;
 use crate::state::{Mark, World};
 
 /// An ability, as the unit's own or through an item.
@@ -102,7 +102,12 @@ fn is_blocked(world: &World<'_>, me: Slot, ability: &Ability) -> bool {
 /// Whether the ability reaches from one tile to the other.
 #[inline]
 pub(crate) fn covers(world: &World<'_>, ability: &Ability, from: Pos, to: Pos) -> bool {
-    ability.range.holds(world.grid.distance(from, to)) && (!ability.needs_sight || world.sees(from, to))
+    ability.range.holds(world.grid.distance(from, to)) && is_in_sight(world, ability, from, to)
+}
+
+#[inline(always)]
+fn is_in_sight(world: &World<'_>, ability: &Ability, from: Pos, to: Pos) -> bool {
+    !ability.needs_sight || world.sees(from, to)
 }
 
 /// The camp at which a unit of `camp` aims an ability that is not for an empty tile.
@@ -114,14 +119,13 @@ pub(crate) fn camp_aimed_at(camp: usize, ability: &Ability) -> usize {
 /// The tiles that the unit could summon on after moving to `from`, in reading order.
 pub(crate) fn summoning_tiles(world: &World<'_>, me: Slot, ability: &Ability, from: Pos) -> impl Iterator<Item = Pos> {
     let movement = ability.summon.map(|summon| world.pack.roles[world.pack.summons[summon].role].movement);
-    let cost = movement.map(|movement| cell_costs(world, movement));
-    let is_free = move |cell| {
-        cost.as_ref().is_some_and(|cost| cost(cell).is_some())
-            && world.board.occupant_of(cell).is_none_or(|occupant| occupant == me)
-    };
-    let is_in_sight = move |pos| !ability.needs_sight || world.sees(from, pos);
+    let is_open = move |pos| movement.is_some_and(|movement| world.cost(movement, pos).is_some());
+    let is_empty = move |pos| world.occupant(pos).is_none_or(|occupant| occupant == me);
     let beside = Range { low: ability.range.low.max(1), ..ability.range };
-    world.grid.ring(from, beside).filter(move |&pos| is_free(world.grid.cell(pos)) && is_in_sight(pos))
+    world
+        .grid
+        .ring(from, beside)
+        .filter(move |&pos| is_open(pos) && is_empty(pos) && is_in_sight(world, ability, from, pos))
 }
 
 pub(super) fn check_aim(world: &World<'_>, me: Slot, ability: &Ability, from: Pos, aim: Aim) -> Result<(), Refusal> {

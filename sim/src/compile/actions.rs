@@ -112,6 +112,8 @@ impl<'c> Compiler<'c> {
         let trend = |formula: &Formula| Trend::of(&formula.expr, Given::Walk);
         let is_steady = !can_fail && !rolls_dice && only.iter().all(|only| trend(only) == Trend::Flat);
         let with_walk = if is_steady { prefer.as_ref().map_or(Trend::Falls, trend) } else { Trend::Unknown };
+        let [test, worth] = [&only, &prefer].map(|formula| formula.as_ref().map(|formula| &formula.expr));
+        let yardstick = verb.as_ref().filter(|verb| verb.uses_an_ability()).and_then(|_| Yardstick::of(test, worth));
         Action {
             verb: verb.unwrap_or(Verb::EndTurn),
             when: self.optional_formula(&action.when, &path, "when", Context::ME),
@@ -128,7 +130,7 @@ impl<'c> Compiler<'c> {
             choice_relies_on: Reliance::Anything,
             stand_relies_on: Reliance::Anything,
             needs_a_stand: reads_spent || can_fail,
-            yardstick: Yardstick::of(only.as_ref().map(|only| &only.expr), prefer.as_ref().map(|prefer| &prefer.expr)),
+            yardstick,
             only,
             prefer,
             path,

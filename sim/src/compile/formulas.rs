@@ -5,7 +5,7 @@ use super::{Compiler, budget, rules};
 use crate::content;
 use crate::fault::{ContentPath, Fault, Part};
 use crate::formula::syntax::{self, Kind, Name, Node, Operator, Span};
-use crate::formula::{Aggregate, Binary, Expr, Field, Formula, Group, Look, OUT_OF_REACH, Subject, Unary};
+use crate::formula::{Aggregate, Binary, Expr, Field, Formula, Given, Group, Look, OUT_OF_REACH, Subject, Unary};
 use crate::ids::StatId;
 use crate::limits::{EXPANDED_PARTS, FORMULA_HEIGHT, NESTING};
 
@@ -178,11 +178,17 @@ impl<'c> Resolver<'_, 'c> {
         expr
     }
 
-    /// `max_hp` is never below 1. Saying so shows that dividing by it cannot fail.
+    /// Saying that `max_hp` is never below 1 shows that dividing by it cannot fail. Only a status can see it lower,
+    /// while its own bonus is taken off.
     fn divisor(&mut self, node: &Node<'_>, context: Context<'c>) -> Expr {
-        let (divisor, max_hp) = (self.node(node, context), self.compiler.pack.rules.max_of(StatId::HP));
-        let is_max_hp = matches!(divisor, Expr::Field(Subject::Me | Subject::Target | Subject::Other, Field::Stat(stat)) if stat == max_hp);
-        if is_max_hp { Expr::binary(Binary::Max, divisor, Expr::Number(1.0)) } else { divisor }
+        let max_hp = Field::Stat(self.compiler.pack.rules.max_of(StatId::HP));
+        let is_in_status = context.given.contains(&Given::Stacks);
+        match self.node(node, context) {
+            Expr::Field(unit @ (Subject::Me | Subject::Target), field) if field == max_hp && !is_in_status => {
+                Expr::binary(Binary::Max, Expr::Field(unit, field), Expr::Number(1.0))
+            }
+            divisor => divisor,
+        }
     }
 
     fn call(&mut self, name: &Name<'_>, arguments: &[Node<'_>], context: Context<'c>) -> Expr {

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::Compiler;
 use crate::formula::{Counts, Expr, Field, Formula, Gist, Global, Subject};
 use crate::ids::{ActionId, Id, StatId};
-use crate::pack::{Op, Pack, Reliance};
+use crate::pack::{Action, Op, Pack, Reliance, Verb};
 
 impl Compiler<'_> {
     pub(super) fn note_reliance(&mut self) {
@@ -38,7 +38,9 @@ fn note_gists(pack: &mut Pack, changes: &Changes) {
         Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),
         _ => None,
     });
-    let choices = pack.actions.values_mut().flat_map(|action| &mut action.prefer);
+    let ranks_units =
+        |action: &&mut Action| action.verb.uses_an_ability() || matches!(action.verb, Verb::Approach { .. });
+    let choices = pack.actions.values_mut().filter(ranks_units).flat_map(|action| &mut action.prefer);
     let frequent = pack.rules.turn_order.by.iter_mut().chain(effects).chain(choices.filter(|choice| choice.is_long()));
     let is_by_role = |part: &Expr| changes.of_part(part) == Reliance::Roles;
     for (number, formula) in frequent.enumerate() {

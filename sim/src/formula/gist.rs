@@ -20,8 +20,7 @@ pub(crate) struct Gist {
     /// The part of a key that names the formula. It is never 0.
     name: u64,
     counts: Counts,
-    /// That under the target.
-    reads_terrain: bool,
+    target_terrain: bool,
     /// The rarer readings, which one test skips.
     more: Option<Readings>,
     /// The dice, in the order in which they are rolled.
@@ -88,7 +87,7 @@ impl Gist {
             Expr::If(ref parts) if parts[1..].iter().any(Expr::rolls_dice) => return None,
             Expr::Lookup(_, ref cases) if cases.iter().any(|case| case.1.rolls_dice()) => return None,
             _ if is_by_role(part) => 1,
-            Expr::Field(Subject::Target, Field::Terrain { .. }) => once(&mut self.reads_terrain, self.counts.terrain),
+            Expr::Field(Subject::Target, Field::Terrain { .. }) => once(&mut self.target_terrain, self.counts.terrain),
             Expr::Field(Subject::Me, Field::Terrain { .. }) => {
                 once(&mut self.more.get_or_insert_default().own_terrain, self.counts.terrain)
             }
@@ -131,7 +130,7 @@ impl Gist {
     pub(super) fn key(&self, world: &World<'_>, dice: &mut SeededDice, me: Slot, target: Slot) -> Option<u64> {
         let (own, other) = (world.unit(me), world.unit(target));
         let mut case = Case(u64::from(own.role.0) * self.counts.roles + u64::from(other.role.0));
-        if self.reads_terrain {
+        if self.target_terrain {
             case.add(world.terrain_for(target, other.at).index() as u64, self.counts.terrain);
         }
         if let Some(more) = &self.more {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expr::{Expr, Field, Subject};
 use super::scope::{Row, Scope};
-use super::sum::Sum;
+use super::sum::{MOST_STATS, Sum};
 use crate::dice::Dice;
 use crate::ids::Id;
 
@@ -93,13 +93,11 @@ impl Sum for Linear<Vec<Multiple>> {
     fn add_multiple(&mut self, part: &Expr, factor: i64) -> Option<()> {
         let Expr::Field(subject, Field::Stat(stat)) = *part else { return None };
         self.multiples.push(Multiple { row: Row::of(subject)?, column: stat.index(), factor });
-        (self.multiples.len() <= Self::MOST_MULTIPLES).then_some(())
+        (self.multiples.len() <= MOST_STATS).then_some(())
     }
 }
 
 impl Linear<Vec<Multiple>> {
-    const MOST_MULTIPLES: usize = 3;
-
     /// The same, if it has just `N` multiples.
     pub fn with<const N: usize>(&self) -> Option<Linear<[Multiple; N]>> {
         Some(Linear { constant: self.constant, multiples: self.multiples.as_slice().try_into().ok()? })

@@ -2,10 +2,11 @@
 
 use super::expr::{Binary, Expr, Unary};
 
-/// With factors up to this, a sum of a few of the largest stats still fits.
+/// With this many of the largest stats, and factors up to the next, a sum still fits.
+pub(super) const MOST_STATS: usize = 3;
 const LARGEST_FACTOR: i64 = 128;
 
-/// A sum that is being put together.
+/// A sum that is being put together. It is worked out in whole numbers, so past 2⁵³ it is more exact than floats.
 pub(super) trait Sum: Default {
     fn constant(&mut self) -> &mut i64;
 

@@ -9,8 +9,8 @@ use crate::dice::{AnyDice, Dice, SeededDice};
 use crate::ids::Slot;
 use crate::state::World;
 
-/// The table grows from 16 KiB to 1 MiB.
-const FEWEST_ENTRIES: usize = 1 << 10;
+/// The table grows from 64 KiB to 1 MiB.
+const FEWEST_ENTRIES: usize = 1 << 12;
 const MOST_ENTRIES: usize = 1 << 16;
 
 /// The latest key to have its index, and that key's value.
@@ -93,7 +93,7 @@ impl Memory<'_> {
     /// As [`Formula::recall`].
     #[inline(always)]
     pub fn value<T: Pod>(self, dice: &mut SeededDice, me: Slot, target: Slot, finish: impl Fn(f64) -> T) -> T {
-        let unrolled = dice.stream.clone();
+        let unrolled = dice.bookmark();
         let place = self.gist.key(self.world, dice, me, target).map(|key| {
             let index = key.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - MOST_ENTRIES.ilog2());
             (key, &self.table[index as usize & (self.table.len() - 1)])
@@ -103,7 +103,7 @@ impl Memory<'_> {
         {
             return cast(value.get());
         }
-        dice.stream = unrolled;
+        dice.rewind(unrolled);
         work_out(self.formula, &mut Scope::new(self.world, dice, me, target), place, finish)
     }
 }

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::hint::select_unpredictable;
 
-use super::sum::Sum;
+use super::sum::{MOST_STATS, Sum};
 use super::{Binary, Expr, Field, Given, Subject};
 use crate::grid::Pos;
 use crate::ids::{Id, Slot};
@@ -12,8 +12,6 @@ use crate::state::{SlotSet, World};
 
 /// A stat's column, and its factor.
 type Multiple = (usize, i64);
-
-const MOST_STATS: usize = 3;
 
 /// A sum, with the multiples of the target's stats in `Stats`.
 #[derive(Default)]

@@ -99,6 +99,12 @@ pub enum Verb {
     EndTurn,
 }
 
+impl Verb {
+    pub(crate) fn uses_an_ability(&self) -> bool {
+        matches!(self, Self::Attack | Self::Use(_) | Self::Item(_))
+    }
+}
+
 #[derive(Debug)]
 pub struct Script {
     pub phases: Vec<Phase>,

@@ -66,7 +66,7 @@ pub(crate) enum Goal {
 
 /// The cost of entering each cell, with the tables looked up once for a whole search.
 #[inline(always)]
-pub(crate) fn cell_costs<'w>(world: &'w World<'_>, movement: MovementId) -> impl Fn(usize) -> Option<u64> + 'w {
+fn cell_costs<'w>(world: &'w World<'_>, movement: MovementId) -> impl Fn(usize) -> Option<u64> + 'w {
     let (cells, costs) = (&*world.map.cells, world.pack.costs[movement].as_slice());
     move |cell| Some(u64::from(costs[cells[cell] as usize])).filter(|&cost| cost != 0)
 }

@@ -22,11 +22,15 @@ pub(super) enum Wish {
     Closest,
 }
 
-/// All that the answer depends on: where everyone stands, the two ends, and how the unit moves. It is never all
-/// zeros, since somebody stands on the board.
+/// All that the answer depends on. It is never all zeros, since somebody stands on the board.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, packed(4))]
-pub(super) struct Question([u64; 3], u32);
+pub(super) struct Question {
+    /// Two words for where everyone stands, and one for the start and the goal.
+    places: [u64; 3],
+    /// A byte each for the points, the movement type, the range, and the camp with the wish.
+    manner: u32,
+}
 
 impl Question {
     /// `None` if it would not fit, or if zones of control make more than the board matter.
@@ -36,22 +40,24 @@ impl Question {
         let ends = cast([mover.from.word(), goal.word()]);
         let manner = [mover.points, mover.movement.0.into(), range.0.into(), (mover.camp << 1 | wish as usize) as u64];
         let fits = manner[0] | manner[1] | manner[2] <= u8::MAX.into();
-        fits.then(|| Self([first, second, ends], manner.iter().fold(0, |all, &part| all << 8 | part as u32)))
+        let manner = manner.iter().fold(0, |all, &part| all << 8 | part as u32);
+        fits.then_some(Self { places: [first, second, ends], manner })
     }
 
     /// The products do not wait for one another, as the steps of a general hasher would.
     #[inline(always)]
     fn index(self) -> usize {
-        let [a, b, c] = self.0;
-        let [a, b, c] = [(a, 0), (b ^ u64::from(self.1), 1), (c, 2)].map(|(word, at)| word.wrapping_mul(FACTORS[at]));
+        let [a, b, c] = self.places;
+        let [a, b, c] =
+            [(a, 0), (b ^ u64::from(self.manner), 1), (c, 2)].map(|(word, at)| word.wrapping_mul(FACTORS[at]));
         (a.wrapping_add(b).wrapping_add(c) >> (u64::BITS - INDEX_BITS)) as usize
     }
 
     /// Word by word, since a comparison of vectors would wait for the words to reach memory.
     #[inline(always)]
     fn is(self, other: Self) -> bool {
-        let (own, theirs) = (self.0, other.0);
-        (own[0] ^ theirs[0]) | (own[1] ^ theirs[1]) | (own[2] ^ theirs[2]) | u64::from(self.1 ^ other.1) == 0
+        let (own, theirs) = (self.places, other.places);
+        (own[0] ^ theirs[0]) | (own[1] ^ theirs[1]) | (own[2] ^ theirs[2]) | u64::from(self.manner ^ other.manner) == 0
     }
 }
 
@@ -74,7 +80,7 @@ impl Precedents {
     #[inline(always)]
     pub fn find(&self, question: Question) -> Option<Option<Pos>> {
         let known = self.table.get(question.index()).filter(|known| known.question.is(question))?;
-        Some(Some(known.stop).filter(|stop| stop.x >= 0))
+        Some(Some(known.stop).filter(|&stop| stop != NO_STOP))
     }
 
     #[inline(always)]

@@ -4,9 +4,10 @@
 const COST_OF_A_MISS: u64 = 12;
 /// One hit's worth may be staked for this many turns, played or to come, which slows them by a tenth or so.
 const TURNS_FOR_A_STAKE: u64 = 4;
-/// A book pays while it stays small enough for the processor's cache. In those that do, the square of the misses stays
-/// below this many times the turns, until only one turn in so many is a miss.
+/// A book pays while it is small enough for the processor's cache. In a young one that will stay so, the square of the
+/// misses is below this many times the turns.
 const SPREAD: u64 = 2000;
+/// However large it is, a book that misses only once in this many turns stays open.
 const TURNS_FOR_A_MISS: u64 = 50;
 /// The turns with which a new book is credited, since its first few say little.
 const GRACE: u64 = 1000;

@@ -10,7 +10,7 @@ const LANES: usize = 8;
 
 /// Some of the first 64 slots, which it yields in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SlotSet(pub u64);
+pub(crate) struct SlotSet(u64);
 
 impl SlotSet {
     #[inline(always)]
@@ -26,6 +26,12 @@ impl SlotSet {
     #[inline(always)]
     pub fn contains(self, slot: Slot) -> bool {
         self.0 >> (slot.index() % SLOTS) & 1 != 0
+    }
+
+    /// How many slots after its first one this slot is.
+    #[inline(always)]
+    pub fn offset_of(self, slot: Slot) -> usize {
+        slot.index() - self.0.trailing_zeros() as usize
     }
 
     #[inline(always)]
@@ -74,8 +80,8 @@ impl Muster {
     }
 
     #[inline(always)]
-    pub fn all(&self) -> SlotSet {
-        SlotSet(self.camps[0] | self.camps[1])
+    pub fn all(&self, slots: usize) -> Option<SlotSet> {
+        (slots <= SLOTS).then_some(SlotSet(self.camps[0] | self.camps[1]))
     }
 
     /// The units of a camp within `range` of `centre`, in a battle that has this many `slots`.

@@ -320,6 +320,24 @@ fn initiatives_of_any_size_give_the_same_order_from_memory() {
 }
 
 #[test]
+fn duels_go_the_same_once_slots_have_been_reused() {
+    let mut pack = hunt(1, 2);
+    let stats = json!({"stats": {"hp": 40}});
+    merge(
+        &mut pack,
+        json!({
+            "rules": {"turn_order": {"by": "rand(1, 6)"}},
+            "maps": {"road": {"rows": ["...", "..."]}, "lane": {"rows": ["......"]}},
+            "units": {"hunter": stats, "right": stats, "left": {
+                "events": [{"on": "turn_end", "effects": [{"summon": {"unit": "right", "turns": 1}}]}],
+            }},
+            "encounters": {"fight": {"max_rounds": 6, "duel": {"map": "lane", "gap": 1, "ticks": 3}}},
+        }),
+    );
+    assert_plays_as_afresh(&compile(pack), &mut Playbooks::default());
+}
+
+#[test]
 fn a_deed_begun_by_hand_rolls_as_the_same_command_would() {
     let mut pack = hunt(0, 0);
     merge(
