@@ -6,6 +6,7 @@ use super::{Best, Decision, Mind, passes, rank, score};
 use crate::battle::legal::{self, Means};
 use crate::battle::{Aim, Refusal};
 use crate::content::Targets;
+use crate::dice::AnyDice;
 use crate::event::Watcher;
 use crate::formula::{Given, Scope};
 use crate::grid::{Pos, Range};
@@ -13,9 +14,34 @@ use crate::ids::Slot;
 use crate::pack::{Ability, Action};
 use crate::state::{Ranked, SlotSet};
 
+/// The ranks of some targets, by slot, each as [`rank_target`] would give it.
+#[inline(always)]
+pub(super) fn rank_targets(
+    action: &Action,
+    scope: &mut Scope<'_>,
+    me: Slot,
+    targets: SlotSet,
+    area: i32,
+    mut visit: impl FnMut(Slot, Ranked),
+) {
+    let world = scope.world;
+    if action.only.is_none()
+        && let Some(prefer) = action.prefer.as_ref().and_then(|prefer| prefer.memory(world))
+        && let AnyDice::Seeded(dice) = &mut scope.dice
+    {
+        for target in targets {
+            visit(target, Ranked::by_key(prefer.value(dice, me, target, Ranked::key), world.id(target)));
+        }
+    } else {
+        for target in targets {
+            visit(target, rank_target(action, scope, world.unit(me).at, target, area));
+        }
+    }
+}
+
 /// A target's rank, for an ability of this `area` that is used by a unit now at `from`.
 #[inline(always)]
-pub(super) fn rank_target(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
+fn rank_target(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
     let world = scope.world;
     if action.reads_caught {
         scope.give(Given::Caught, world.count_caught(target, area).into());
@@ -51,14 +77,15 @@ impl<W: Watcher> Mind<'_, W> {
         self.pad.candidates.clear();
         let favourite = match few {
             Some(few) if few.only_one().is_some() && action.takes_a_lone_target() => few.only_one(),
-            Some(few) => {
-                let mut best = Ranked::LAST;
-                for target in few {
-                    best = best.or_earlier(self.consider(action, ability, target));
-                }
+            Some(few) if !action.needs_a_stand => {
+                let (mut best, candidates) = (Ranked::LAST, &mut self.pad.candidates);
+                rank_targets(action, &mut self.scope, self.me, few, ability.area, |_, rank| {
+                    best = best.or_earlier(rank);
+                    candidates.push(rank);
+                });
                 best.slot()
             }
-            None => self.consider_crowd(action, ability),
+            _ => self.consider_one_by_one(action, ability),
         };
         let Some(target) = favourite else { return Err(self.why_no_target(action, ability)) };
         match self.stand(action, ability, target) {
@@ -80,23 +107,15 @@ impl<W: Watcher> Mind<'_, W> {
         Range::up_to(self.paths.stride(self.world, &self.mover) + ability.range.high)
     }
 
-    /// Makes a target a candidate and returns its rank, which is the last if it fails `where`.
-    #[inline(always)]
-    fn consider(&mut self, action: &Action, ability: &Ability, target: Slot) -> Ranked {
-        if action.needs_a_stand && self.find_stand(action, ability, target).is_none() {
-            return Ranked::LAST;
-        }
-        let candidate = rank_target(action, &mut self.scope, self.mover.from, target, ability.area);
-        if candidate != Ranked::LAST {
-            self.pad.candidates.push(candidate);
-        }
-        candidate
-    }
-
-    #[cold]
-    fn consider_crowd(&mut self, action: &Action, ability: &Ability) -> Option<Slot> {
+    /// Ranks the candidates in a crowd, or where each must first be found to be in reach, and returns the best.
+    #[inline(never)]
+    fn consider_one_by_one(&mut self, action: &Action, ability: &Ability) -> Option<Slot> {
         let (camp, near) = (legal::camp_aimed_at(self.mover.camp, ability), self.striking_distance(ability));
-        self.world.for_each_near(camp, self.mover.from, near, |target| _ = self.consider(action, ability, target));
+        self.world.for_each_near(camp, self.mover.from, near, |target| {
+            if !action.needs_a_stand || self.find_stand(action, ability, target).is_some() {
+                self.pad.candidates.push(rank_target(action, &mut self.scope, self.mover.from, target, ability.area));
+            }
+        });
         self.pad.candidates.iter().min()?.slot()
     }
 
@@ -105,7 +124,7 @@ impl<W: Watcher> Mind<'_, W> {
     fn use_on_runner_up(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         self.pad.candidates.sort_unstable();
         for index in 1..self.pad.candidates.len() {
-            let target = self.pad.candidates[index].unit().slot;
+            let Some(target) = self.pad.candidates[index].slot() else { break };
             if let Some(to) = self.stand(action, ability, target) {
                 return self.choose(to, means.aimed(Aim::Unit(target)));
             }

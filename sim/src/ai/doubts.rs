@@ -1,6 +1,6 @@
 //! The parts of a decision that can go another way when the units stand just as they did before.
 
-use super::aiming::rank_target;
+use super::aiming::rank_targets;
 use super::{Mind, passes};
 use crate::battle::Command;
 use crate::battle::legal::{self, Means};
@@ -74,11 +74,10 @@ impl Rivals {
 
     #[inline(always)]
     fn favourite_by_formulas(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> Option<Slot> {
-        let (from, mut best) = (scope.world.unit(me).at, Ranked::LAST);
-        for target in self.asked {
-            let rank = rank_target(action, scope, from, target, self.area);
+        let mut best = Ranked::LAST;
+        rank_targets(action, scope, me, self.asked, self.area, |target, rank| {
             best = if self.in_reach.contains(target) { best.or_earlier(rank) } else { best };
-        }
+        });
         best.slot()
     }
 
