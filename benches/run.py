@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import REPOSITORY, Bench
 
-AREAS = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if path.stem not in ("run", "harness", "invented"))
+AREAS = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if path.stem not in ("run", "harness", "invented", "intricate"))
 
 
 def main() -> None:
