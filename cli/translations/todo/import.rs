@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::file::Task;
 use super::{Piece, Todo, UNSURE, pieces};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Location};
 use crate::translations::book::Book;
 use crate::translations::edit::{Change, Draft};
 use crate::translations::game::Game;
@@ -88,30 +88,39 @@ impl Game {
 
     /// After an import, shows the row of the list that each faulty translation came from.
     pub fn trace_to(&self, todo: &Todo, language: &str, faults: &mut [Diagnostic]) -> Result<()> {
+        if faults.is_empty() {
+            return Ok(());
+        }
         let tasks: FxHashMap<_, _> = todo.lines.iter().rev().map(|task| (task.id.as_str(), task)).collect();
+        let start = |at: &Location| (at.source.path.clone(), at.span.start);
         let mut rows = FxHashMap::default();
-        for book in self.books.iter().filter(|_| !faults.is_empty()) {
+        for book in &self.books {
             _ = self.pair(book, &book.catalog.member(language), |pairing, _| {
-                for slot in &pairing.slots {
-                    for (piece, (text, span)) in
-                        pieces(pairing, slot).zip(slot.entry.iter().flat_map(|entry| entry.texts()))
-                    {
-                        let task =
-                            tasks.get(self.task_id(book, slot, &piece).as_str()).filter(|task| task.text() == text);
-                        let at = pairing.table.at(span);
-                        rows.extend(
-                            task.and_then(|task| Some(((at.source.path.clone(), at.span.start), task.at.clone()?))),
-                        );
-                    }
-                }
+                let written = pairing.slots.iter().flat_map(|slot| self.written(&tasks, book, pairing, slot));
+                rows.extend(written.map(|(at, row)| (start(&at), row)));
                 Ok(())
             })?;
         }
         for fault in faults {
-            let row = rows.get(&(fault.at.source.path.clone(), fault.at.span.start));
+            let row = rows.get(&start(&fault.at));
             fault.related.extend(row.map(|row| (row.clone(), "mend it here, and import the list again".to_owned())));
         }
         Ok(())
+    }
+
+    /// The place of each of a slot's texts that is as its task has it, with the place of that task.
+    fn written<'a>(
+        &self,
+        tasks: &FxHashMap<&str, &Task>,
+        book: &Book,
+        pairing: &'a Pairing<'a>,
+        slot: &'a Slot<'a>,
+    ) -> impl Iterator<Item = (Location, Location)> {
+        let texts = slot.entry.iter().flat_map(|entry| entry.texts());
+        pieces(pairing, slot).zip(texts).filter_map(move |(piece, (text, span))| {
+            let task = tasks.get(self.task_id(book, slot, &piece).as_str()).filter(|task| task.text() == text)?;
+            Some((pairing.table.at(span), task.at.clone()?))
+        })
     }
 
     /// What an import would do.

@@ -199,7 +199,9 @@ impl<W: Watcher> Mind<'_, W> {
     fn summon_on_best_tile(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         let (world, unit) = (self.world, self.world.unit(self.me));
         let (mut best, mut refusal) = (Best::none(), Refusal::NoFreeTile);
-        self.note_threats(ability.range.high);
+        if action.prefer.is_none() {
+            self.note_threats(ability.range.high);
+        }
         legal::summoning_tiles(world, self.me, ability, unit.at).for_each(|tile| {
             (self.scope.tile, refusal) = (tile, Refusal::NonePassed);
             if let Some(summon) = ability.summon.filter(|_| action.reads_caught) {

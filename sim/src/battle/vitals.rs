@@ -46,7 +46,6 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.raise_if(Moment::HpBelow, unit, source, amount, |event| after < event.share && event.share <= before);
     }
 
-    #[inline(always)]
     pub(super) fn heal(&mut self, unit: Slot, source: Slot, amount: i64) {
         let amount = amount.min(self.world.max_hp(unit) - self.world.stat(unit, StatId::HP));
         *self.world.stat_mut(unit, StatId::HP) += amount;

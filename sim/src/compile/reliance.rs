@@ -4,15 +4,14 @@ use fixedbitset::FixedBitSet;
 
 use super::Compiler;
 use crate::formula::{Counts, Expr, Field, Formula, Gist, Global, Subject};
-use crate::ids::{ActionId, Id, StatId};
+use crate::ids::{Id, StatId};
 use crate::pack::{Action, Op, Pack, Reliance, Verb};
 
 impl Compiler<'_> {
     pub(super) fn note_reliance(&mut self) {
         let pack = &mut self.pack;
         let changes = Changes::new(pack);
-        for id in (0..pack.actions.len()).map(ActionId::new) {
-            let action = &mut pack.actions[id];
+        for action in pack.actions.values_mut() {
             action.when_relies_on = changes.of_all([&action.when]);
             action.choice_relies_on = changes.of_all([&action.only, &action.prefer]);
             action.stand_relies_on = changes.of_skippable([&action.from]);

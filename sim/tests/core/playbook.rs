@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tiltyard_sim::ids::{Slot, StatId};
-use tiltyard_sim::{Battle, Event, Pack, Paths, Playbooks, SeededDice};
+use tiltyard_sim::{Battle, Event, Outcome, Pack, Paths, Playbooks, SeededDice};
 
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded};
@@ -101,6 +101,13 @@ fn beyond_the_core(generator: &mut Generator) -> Value {
     pack
 }
 
+/// Its outcome, unless a formula failed, and all that happened.
+fn first_run(pack: &Value) -> (Option<Outcome>, Vec<Event>) {
+    let pack = compile(pack.clone());
+    let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::new());
+    (battle.play().ok(), battle.watcher)
+}
+
 fn sum(generator: &mut Generator) -> String {
     let parts = ["target.hp", "target.def", "target.max_hp", "self.atk", "self.hp", "distance", "caught", "3"];
     let terms =
@@ -122,9 +129,7 @@ proptest! {
         let mut pack = beyond_the_core(&mut Generator::new(seed, true));
         let [kept, afresh] = ["self.max_mp", "self.max_mp + (self.hp < 0)"].map(|by| {
             pack["rules"]["turn_order"]["by"] = by.into();
-            let pack = compile(pack.clone());
-            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
-            (battle.play().ok(), battle.watcher)
+            first_run(&pack)
         });
         prop_assert_eq!(kept, afresh);
     }
@@ -145,9 +150,7 @@ proptest! {
             for list in pack["ai"].as_object_mut().unwrap().values_mut() {
                 *list = json!([attack, {"do": "approach"}]);
             }
-            let pack = compile(pack.clone());
-            let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
-            (battle.play().ok(), battle.watcher)
+            first_run(&pack)
         });
         prop_assert_eq!(plain, hidden);
     }
