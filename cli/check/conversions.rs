@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tiltyard_sim::fault::{ContentPath, Fault};
 
-use crate::convert::{Policy, Report};
+use super::ledger::Ledger;
+use crate::convert::{Policy, Report, Stored};
 use crate::diagnostics::Diagnostic;
 use crate::pack::Project;
 use crate::{convert, files, paths};
@@ -30,7 +31,7 @@ pub struct Conversion {
     encoding: Option<String>,
 }
 
-/// The faults of the text that a project converts, and the results that are missing or stale.
+/// The faults of the text that a project converts, and the results that are missing, stale or left behind.
 pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
     let report = run(project, Policy::Check, follow_links);
     report.failure.map_or(Ok(report.diagnostics), Err)
@@ -43,6 +44,9 @@ pub fn run(project: &Project, policy: Policy, follow_links: bool) -> Report {
         let place = ContentPath::default().key("convert").index(index);
         let report = conversion.run(project, &place, policy, follow_links);
         let report = report.unwrap_or_else(|error| Report { failure: Some(error), ..Report::default() });
+        // A conversion that did not get as far as a plan may yet make anything in its `out`.
+        all.planned.extend(report.planned.is_empty().then(|| project.root.join(&conversion.out)));
+        all.planned.extend(report.planned);
         all.stored.extend(report.stored);
         all.diagnostics.extend(report.diagnostics);
         all.not_data.extend(report.not_data);
@@ -50,7 +54,32 @@ pub fn run(project: &Project, policy: Policy, follow_links: bool) -> Report {
         let context = format!("{}: cannot {verb} `{place}`", project.manifest().name());
         all.failure = all.failure.or(report.failure.map(|error| error.context(context)));
     }
+    match account_for_results(project, &all, policy, follow_links) {
+        Ok(faults) => all.diagnostics.extend(faults),
+        Err(error) => all.failure = all.failure.or(Some(error)),
+    }
     all
+}
+
+/// Keeps or checks the list of results, and finds those that no conversion makes any more.
+fn account_for_results(
+    project: &Project,
+    report: &Report,
+    policy: Policy,
+    follow_links: bool,
+) -> Result<Vec<Diagnostic>> {
+    if !project.settings.knows_conversions {
+        return Ok(Vec::new());
+    }
+    let mut ledger = Ledger::read(&project.root, follow_links)?;
+    let mut faults = ledger.orphans(&report.planned, policy.severity_of_leftovers());
+    // A file that differs and was left alone may be someone's own.
+    let results = report.stored.iter().filter(|(_, state)| *state != Stored::Kept).map(|(path, _)| path);
+    match policy {
+        Policy::Check => faults.extend(ledger.omissions(results)),
+        Policy::Keep | Policy::Replace => ledger.record(results)?,
+    }
+    Ok(faults)
 }
 
 impl Conversion {

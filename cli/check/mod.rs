@@ -2,6 +2,7 @@
 
 mod baseline;
 pub mod conversions;
+mod ledger;
 mod policy;
 mod watch;
 

@@ -19,7 +19,7 @@ use self::converter::Converter;
 use self::layouts::LayoutFile;
 use self::plan::{Output, Plan, least_share};
 pub use self::store::{Policy, Stored};
-use crate::diagnostics::{self, Diagnostic, Severity};
+use crate::diagnostics::{self, Diagnostic};
 use crate::{files, output, paths};
 
 /// The outer error is a command that cannot run; the inner one is content that is at fault.
@@ -61,6 +61,8 @@ pub struct Args {
 /// What became of each file.
 #[derive(Default)]
 pub struct Report {
+    /// Where the results belong, whether or not they could be made. It is empty if that is not known.
+    pub planned: Vec<PathBuf>,
     pub stored: Vec<(PathBuf, Stored)>,
     pub diagnostics: Vec<Diagnostic>,
     /// Files in the folders that are not a game's text.
@@ -90,6 +92,7 @@ impl Args {
         let deliver = |output| converter.convert(output, share, |render| self.deliver(output, render, policy));
         let outcomes: Vec<_> = plan.outputs.par_iter().with_min_len(share).map(deliver).collect();
 
+        let planned = plan.outputs.iter().filter_map(|output| output.path.clone()).collect();
         let (mut stored, mut failure) = (Vec::new(), None);
         for (output, outcome) in plan.outputs.into_iter().zip(outcomes) {
             match outcome {
@@ -98,16 +101,22 @@ impl Args {
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
-        Ok(Report { stored, diagnostics, not_data: plan.not_data, without_layout: plan.without_layout, failure })
+        Ok(Report {
+            planned,
+            stored,
+            diagnostics,
+            not_data: plan.not_data,
+            without_layout: plan.without_layout,
+            failure,
+        })
     }
 
     /// Such a layout's text was renamed or removed, and nothing would notice that its result is stale.
     fn unused_layouts(&self, layouts: &[LayoutFile], plan: &Plan, policy: Policy) -> Vec<Diagnostic> {
         // Whoever names files means only those.
         let searches_folders = self.paths.iter().all(|path| path.is_dir());
-        let severity = if policy == Policy::Check { Severity::Error } else { Severity::Warning };
         let unused = layouts.iter().filter(|layout| searches_folders && !plan.uses(layout));
-        unused.map(|layout| Diagnostic { severity, ..layout.unused() }).collect()
+        unused.map(|layout| Diagnostic { severity: policy.severity_of_leftovers(), ..layout.unused() }).collect()
     }
 
     fn deliver(&self, output: &Output, render: Render, policy: Policy) -> Outcome<Stored> {

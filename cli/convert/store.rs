@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 
 use super::{Outcome, Render};
-use crate::diagnostics::{Diagnostic, Source};
+use crate::diagnostics::{Diagnostic, Severity, Source};
 use crate::files;
 
 /// What to do about a file that differs from the result.
@@ -18,6 +18,13 @@ pub enum Policy {
     Replace,
     /// Report it, and write nothing at all.
     Check,
+}
+
+impl Policy {
+    /// What a text leaves behind when it goes fails a check, but does not stop other text from being converted.
+    pub fn severity_of_leftovers(self) -> Severity {
+        if self == Self::Check { Severity::Error } else { Severity::Warning }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

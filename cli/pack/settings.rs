@@ -20,6 +20,9 @@ pub struct Settings {
     pub translations: crate::translations::Settings,
     /// The values and expectations of a game that has its own engine, for `--engine`.
     pub outside: crate::runner::outside::Settings,
+    /// False if a fault in the manifest may have kept conversions out of `convert`.
+    #[schemars(skip)]
+    pub knows_conversions: bool,
 }
 
 impl Settings {
@@ -49,7 +52,9 @@ impl Settings {
             convert: section(manifest, "convert", &mut faults),
             translations: section(manifest, "translations", &mut faults),
             outside: section(manifest, "outside", &mut faults),
+            knows_conversions: false,
         };
+        settings.knows_conversions = manifest.is_object() && faults.is_empty();
         for fault in settings.outside.faults(manifest) {
             settings.outside = Default::default();
             faults.push(fault);

@@ -8,6 +8,7 @@ mod files;
 mod formats;
 mod init;
 mod mutation;
+mod orphans;
 mod policy;
 mod set;
 mod shapes;
