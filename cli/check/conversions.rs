@@ -32,9 +32,9 @@ pub struct Conversion {
 }
 
 /// The faults of the text that a project converts, and the results that are missing, stale or left behind.
-pub fn check(project: &Project, follow_links: bool) -> Result<Vec<Diagnostic>> {
-    let report = run(project, Policy::Check, follow_links);
-    report.failure.map_or(Ok(report.diagnostics), Err)
+pub fn check(project: &Project, follow_links: bool) -> Result<Report> {
+    let mut report = run(project, Policy::Check, follow_links);
+    report.failure.take().map_or(Ok(report), Err)
 }
 
 /// Runs each conversion in turn. One that fails does not stop the others.

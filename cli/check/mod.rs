@@ -3,6 +3,7 @@
 mod baseline;
 pub mod conversions;
 mod ledger;
+pub mod other_json;
 mod policy;
 mod watch;
 
@@ -57,6 +58,8 @@ pub struct Subject {
     pub project: Project,
     /// `None` without a pack, or if the pack has errors.
     pub compiled: Option<(Content, Pack)>,
+    /// The files that have been validated: the pack's, and those that `validate` names.
+    pub validated: Vec<PathBuf>,
 }
 
 /// All that one run found.
@@ -102,10 +105,13 @@ impl Findings {
             self.is_partial |= compiled.is_none();
         }
         self.files += project.sources.len();
+        let mut validated = Vec::from_iter(project.sources.iter().map(|source| source.path.clone()));
         if declares_schemas {
-            found.extend(self.count(schema_check::check_declared(project.manifest(), schema_args)?));
+            let declared = schema_check::check_declared(project.manifest(), schema_args)?;
+            validated.extend_from_slice(&declared.files);
+            found.extend(self.count(declared));
         }
-        let subject = Subject { project, compiled };
+        let subject = Subject { project, compiled, validated };
         found.extend(more(&subject)?);
         // No setting lets through an error that stops the pack from loading.
         let (errors, warnings): (Vec<_>, _) = loading.into_iter().partition(|found| found.severity == Severity::Error);
@@ -133,7 +139,7 @@ impl Findings {
     }
 
     fn count(&mut self, findings: schema_check::Findings) -> Vec<Diagnostic> {
-        self.files += findings.files;
+        self.files += findings.files.len();
         self.without_schema += findings.without_schema;
         findings.diagnostics
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::slips;
-use crate::check::{self, Findings, Subject, conversions};
+use crate::check::{self, Findings, Subject, conversions, other_json};
 use crate::diagnostics::Diagnostic;
 use crate::experiment::DEFAULT_SEED;
 use crate::experiment::expect::{self, Judgement};
@@ -18,8 +18,9 @@ use crate::{Verdict, report, schema_check};
 
 /// Run every check: the one line for CI
 ///
-/// Validates the pack and the JSON that its tiltyard.json names, checks its conversions, translations and chains, and
-/// plays its battles and levels: to hold them to their `expect`, and to catch runaways and stalls.
+/// Validates the pack and the JSON that its tiltyard.json names, checks the syntax of other JSON, checks its
+/// conversions, translations and chains, and plays its battles and levels: to hold them to their `expect`, and to catch
+/// runaways and stalls.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltyard check
@@ -59,7 +60,8 @@ pub fn run(args: Args) -> Result<Verdict> {
         let mut also_checked = Vec::new();
         let mut page = args.page.html.as_deref().map(Draft::new);
         findings.add_project(&root, &args.report, &json, |subject| {
-            let mut found = conversions::check(&subject.project, args.report.follow_links)?;
+            let converted = conversions::check(&subject.project, args.report.follow_links)?;
+            let mut found = converted.diagnostics;
             let translations = crate::translations::check(&subject.project, args.report.follow_links)?;
             page.iter_mut().for_each(|page| page.add_translations(&translations));
             also_checked = vec![
@@ -67,6 +69,10 @@ pub fn run(args: Args) -> Result<Verdict> {
                 (translations.languages.len(), "translation"),
             ];
             found.extend(translations.diagnostics);
+            let results = converted.stored.iter().map(|(result, _)| result);
+            let faulty = found.iter().map(|fault| &fault.at.source.path);
+            let covered = subject.validated.iter().chain(results).chain(faulty);
+            found.extend(other_json::check(&root, covered, args.report.follow_links));
             found.extend(chains(subject, page.as_mut()));
             for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);
@@ -80,7 +86,7 @@ pub fn run(args: Args) -> Result<Verdict> {
 }
 
 fn play(
-    subject @ Subject { project, compiled }: &Subject,
+    subject @ Subject { project, compiled, .. }: &Subject,
     args: &Args,
     page: Option<&mut Draft>,
 ) -> Result<Vec<Judgement>> {
@@ -97,7 +103,7 @@ fn play(
     Ok(vec![encounters, levels])
 }
 
-fn chains(Subject { project, compiled }: &Subject, page: Option<&mut Draft>) -> Vec<Diagnostic> {
+fn chains(Subject { project, compiled, .. }: &Subject, page: Option<&mut Draft>) -> Vec<Diagnostic> {
     let Some((_, pack)) = compiled else { return Vec::new() };
     let findings = crate::chains::Findings::new(project, pack, DEFAULT_SEED);
     page.into_iter().for_each(|page| page.add_chains(&findings.report));

@@ -25,7 +25,7 @@ const SETTINGS: &str = r#"{
   "convert": [
     // { "from": "text/spells.txt", "out": "data/spells.json" },
   ],
-  // Only the JSON that is named here is checked.
+  // JSON that is not named here is checked only for its syntax, and may have comments.
   "validate": {
     "schemas": {
       // "data/items/*.json": "schemas/item.json",

@@ -130,7 +130,7 @@ impl<'a> Batch<'a> {
                 let without_schema = usize::from(!done.has_rules);
                 findings.add(Findings {
                     diagnostics: done.diagnostics,
-                    files: 1,
+                    files: vec![job.path.clone()],
                     without_schema,
                     projects: Vec::new(),
                 });

@@ -47,7 +47,7 @@ pub struct Args {
 #[derive(Debug, Default)]
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
-    pub files: usize,
+    pub files: Vec<PathBuf>,
     /// How many of the files no schema and no declaration applies to.
     pub without_schema: usize,
     /// The folders that were passed over because they have a `tiltyard.json`, and so are to be checked as a whole.
@@ -57,7 +57,7 @@ pub struct Findings {
 impl Findings {
     fn add(&mut self, other: Self) {
         self.diagnostics.extend(other.diagnostics);
-        self.files += other.files;
+        self.files.extend(other.files);
         self.without_schema += other.without_schema;
     }
 }

@@ -122,3 +122,49 @@ fn a_conversion_that_cannot_run_is_named() {
     let refusal = game.run(&["check"]).expect(2).stderr;
     assert!(refusal.contains("tiltyard.json: cannot check `convert") && refusal.contains("gone.csv"), "{refusal}");
 }
+
+#[test]
+fn json_that_no_setting_names_must_parse() {
+    let broken = r#"{"a": [1 2 3"#;
+    let game = Folder::with(&[
+        ("tiltyard.json", r#"{"check": {"allow": [{"code": "json-syntax", "in": "tests/*.json"}]}}"#),
+        ("tests/broken.json", broken),
+        (".git/HEAD", ""),
+        (".gitignore", "build/"),
+        ("build/ignored.json", broken),
+        (".cache/hidden.json", broken),
+        ("mod/tiltyard.json", "{}"),
+        ("mod/its_own.json", broken),
+        ("tsconfig.json", "{\"a\": 1, \"a\": 2, // why\n}"),
+        ("report.json", ""),
+    ]);
+    game.run(&["check", "--deny-warnings"]).expect(0);
+    game.write("data/items.json", broken);
+    let report = game.run(&["check", "--format", "json"]).expect(1).json();
+    let [fault] = &report["diagnostics"].as_array().unwrap()[..] else { panic!("{report:#}") };
+    assert!(fault["code"] == "json-syntax" && fault["file"] == "data/items.json", "{fault}");
+}
+
+#[test]
+fn broken_json_that_another_check_reads_is_reported_once() {
+    let manifest = r#"{"validate": {"schemas": {"data/*.json": "schema.json"}},
+        "convert": [{"from": "a.csv", "out": "a.json", "layout": "layout.json"}]}"#;
+    let folder = Folder::with(&[("game/tiltyard.json", manifest), ("game/schema.json", "{}"), ("game/a.csv", "")]);
+    folder.write("game/lang/en.json", r#"{"a": "Go"}"#);
+    for name in ["data/item", "layout", "lang/de"] {
+        folder.write(&format!("game/{name}.json"), r#"{"a": "b""#);
+    }
+    for root in ["game", "./game", "game/../game", folder.path().join("game").to_str().unwrap()] {
+        let said = folder.run(&["check", root]).expect(1).stdout;
+        assert_eq!(said.matches("error[json-syntax]").count(), 3, "{said}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn other_json_is_not_read_through_a_link_to_outside() {
+    let folder = Folder::with(&[("game/tiltyard.json", r#"{"convert": []}"#), ("outside", "private")]);
+    std::os::unix::fs::symlink("../outside", folder.path().join("game/link.json")).unwrap();
+    folder.run(&["check", "game"]).expect(0);
+    assert!(folder.run(&["check", "game", "--follow-links"]).expect(1).stdout.contains("private"));
+}
