@@ -9,7 +9,7 @@ use tiltyard_sim::fault::{ContentPath, Fault};
 
 use super::ledger::Ledger;
 use crate::convert::{Policy, Report, Stored};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Pile};
 use crate::pack::Project;
 use crate::{convert, files, paths};
 
@@ -40,6 +40,7 @@ pub fn check(project: &Project, follow_links: bool) -> Result<Report> {
 /// Runs each conversion in turn. One that fails does not stop the others.
 pub fn run(project: &Project, policy: Policy, follow_links: bool) -> Report {
     let (mut all, verb) = (Report::default(), if policy == Policy::Check { "check" } else { "run" });
+    let mut faults = Pile::default();
     for (index, conversion) in project.settings.convert.iter().enumerate() {
         let place = ContentPath::default().key("convert").index(index);
         let report = conversion.run(project, &place, policy, follow_links);
@@ -48,12 +49,13 @@ pub fn run(project: &Project, policy: Policy, follow_links: bool) -> Report {
         all.planned.extend(report.planned.is_empty().then(|| project.root.join(&conversion.out)));
         all.planned.extend(report.planned);
         all.stored.extend(report.stored);
-        all.diagnostics.extend(report.diagnostics);
+        faults.add(report.diagnostics);
         all.not_data.extend(report.not_data);
         all.without_layout.extend(report.without_layout);
         let context = format!("{}: cannot {verb} `{place}`", project.manifest().name());
         all.failure = all.failure.or(report.failure.map(|error| error.context(context)));
     }
+    all.diagnostics = faults.into_vec();
     match account_for_results(project, &all, policy, follow_links) {
         Ok(faults) => all.diagnostics.extend(faults),
         Err(error) => all.failure = all.failure.or(Some(error)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use tiltyard_sim::load::MANIFEST;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Pile};
 use crate::json::{self, Dialect};
 use crate::{files, paths};
 
@@ -22,7 +22,9 @@ pub fn check<'a>(root: &Path, covered: impl Iterator<Item = &'a PathBuf>, follow
     let is_covered = |file: &Path| paths::absolute(file).is_ok_and(|file| covered.contains(&file));
     let may_read = |file: &Path| follow_links || !file.is_symlink() || paths::is_inside(file, root);
     let others = found.filter(|file| paths::is_json(file) && !is_covered(file) && may_read(file));
-    others.filter_map(|file| syntax_error(&file)).collect()
+    let mut faults = Pile::default();
+    others.filter_map(|file| syntax_error(&file)).for_each(|fault| faults.add(vec![fault]));
+    faults.into_vec()
 }
 
 fn syntax_error(file: &Path) -> Option<Diagnostic> {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use encoding_rs::Encoding;
-use rayon::prelude::*;
 use tiltyard_sim::fault::{ContentPath, Fault};
 
 use super::layout::{self, Document, Mistake};
@@ -14,7 +13,7 @@ use super::maps::{self, Mapping};
 use super::plan::{Job, Output, Reading};
 use super::room::{MAX_JSON_BYTES, Room};
 use super::{Args, Outcome, Render};
-use crate::diagnostics::{Diagnostic, Source};
+use crate::diagnostics::{Diagnostic, Pile, Source};
 use crate::limits::MAX_FILE_BYTES;
 use crate::schema_check::Schema;
 use crate::{files, paths};
@@ -44,24 +43,17 @@ impl Converter {
     }
 
     /// Converts an output's files, and hands the JSON to `take` if all are sound.
-    pub fn convert<T>(
-        &self,
-        output: &Output,
-        least_share: usize,
-        take: impl FnOnce(Render) -> Outcome<T>,
-    ) -> Outcome<T> {
+    pub fn convert<T>(&self, output: &Output, take: impl FnOnce(Render) -> Outcome<T>) -> Outcome<T> {
         if let ([job], false) = (&output.jobs[..], output.keyed) {
             return self.with_json(job, |json| take(&|out| json(0, out).and_then(|()| out.write_all(b"\n"))));
         }
-        let room = Room::default();
-        let member = |job: &Job| self.with_json(job, |json| Ok(Ok(room.hold(|out| json(1, out)))));
-        let (mut members, mut diagnostics) = (Vec::new(), Vec::new());
-        let jobs = output.jobs.par_iter().with_min_len(least_share);
-        for member in jobs.map(member).collect::<Result<Vec<_>>>()? {
-            member.map_or_else(|faults| diagnostics.extend(faults), |member| members.push(member));
+        let (mut room, mut members, mut faults) = (Room::default(), Vec::new(), Pile::default());
+        for job in &output.jobs {
+            let member = self.with_json(job, |json| Ok(Ok(room.hold(|out| json(1, out)))))?;
+            member.map_or_else(|found| faults.add(found), |member| members.push(member));
         }
-        if !diagnostics.is_empty() {
-            return Ok(Err(diagnostics));
+        if members.len() < output.jobs.len() {
+            return Ok(Err(faults.into_vec()));
         }
         take(&|out| {
             for (index, (job, member)) in output.jobs.iter().zip(&members).enumerate() {

@@ -13,13 +13,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
-use rayon::prelude::*;
 
 use self::converter::Converter;
 use self::layouts::LayoutFile;
-use self::plan::{Output, Plan, least_share};
+use self::plan::{Output, Plan};
 pub use self::store::{Policy, Stored};
-use crate::diagnostics::{self, Diagnostic};
+use crate::diagnostics::{self, Diagnostic, Pile};
 use crate::{files, output, paths};
 
 /// The outer error is a command that cannot run; the inner one is content that is at fault.
@@ -86,21 +85,19 @@ impl Args {
     fn run_with(&self, layouts: &[LayoutFile], policy: Policy) -> Result<Report> {
         let plan = Plan::new(&self.paths, layouts, self.out.as_deref())?;
         plan.spare_inputs(layouts.iter().map(|layout| &layout.path).chain(&self.schema).chain(&self.terrain))?;
-        let mut diagnostics = self.unused_layouts(layouts, &plan, policy);
         let converter = Converter::new(self)?;
-        let share = least_share(plan.jobs());
-        let deliver = |output| converter.convert(output, share, |render| self.deliver(output, render, policy));
-        let outcomes: Vec<_> = plan.outputs.par_iter().with_min_len(share).map(deliver).collect();
-
-        let planned = plan.outputs.iter().filter_map(|output| output.path.clone()).collect();
-        let (mut stored, mut failure) = (Vec::new(), None);
-        for (output, outcome) in plan.outputs.into_iter().zip(outcomes) {
-            match outcome {
-                Ok(Ok(state)) => stored.extend(output.path.map(|path| (path, state))),
-                Ok(Err(faults)) => diagnostics.extend(faults),
+        let (mut stored, mut faults, mut failure) = (Vec::new(), Pile::default(), None);
+        faults.add(self.unused_layouts(layouts, &plan, policy));
+        // One file at a time: with constants or compression, even a small one may need all the memory that is allowed.
+        for output in &plan.outputs {
+            match converter.convert(output, |render| self.deliver(output, render, policy)) {
+                Ok(Ok(state)) => stored.extend(output.path.clone().map(|path| (path, state))),
+                Ok(Err(found)) => faults.add(found),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
+        let planned = plan.outputs.into_iter().filter_map(|output| output.path).collect();
+        let diagnostics = faults.into_vec();
         Ok(Report {
             planned,
             stored,

@@ -19,9 +19,6 @@ const NOT_DATA: [&[&str]; 4] = [
 ];
 const NOT_DATA_NAMES: [&str; 4] = ["readme", "license", "licence", "copying"];
 
-/// A larger file may take half of the memory that the limits allow for.
-const HUGE_BYTES: u64 = 128 << 20;
-
 #[derive(Clone, Copy)]
 pub enum Reading<'l> {
     Layout(&'l LayoutFile),
@@ -107,7 +104,7 @@ impl<'l> Plan<'l> {
         Ok(jobs)
     }
 
-    pub fn jobs(&self) -> impl Iterator<Item = &Job<'l>> {
+    fn jobs(&self) -> impl Iterator<Item = &Job<'l>> {
         self.outputs.iter().flat_map(|output| &output.jobs)
     }
 
@@ -129,12 +126,6 @@ impl<'l> Plan<'l> {
             None => Ok(()),
         }
     }
-}
-
-/// The fewest of these jobs that one thread takes: all of them if one is huge, so that it is read alone.
-pub fn least_share<'j>(jobs: impl IntoIterator<Item = &'j Job<'j>>) -> usize {
-    let is_huge = |job: &Job| fs::metadata(&job.path).is_ok_and(|about| about.len() > HUGE_BYTES);
-    if jobs.into_iter().any(is_huge) { usize::MAX } else { 1 }
 }
 
 /// An output for each job if `out` is a folder, and else one for them all.

@@ -1,8 +1,10 @@
 //! The one diagnostic type that every check produces and every output format renders.
 
+mod pile;
 mod render;
 mod source;
 
+pub use pile::Pile;
 pub use render::{Format, markdown, print, printable, summary, write_text};
 pub use source::{Location, Source};
 pub use tiltyard_sim::fault::Severity;

@@ -10,11 +10,23 @@ use crate::paths;
 /// Lines and columns are counted from checkpoints this many bytes apart.
 const BLOCK: usize = 512;
 
+/// The bytes that an abridged text keeps on each side of a place. No format shows more.
+const MARGIN: usize = 512;
+
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
     /// Built on the first diagnostic, so that a sound file never pays for it.
     index: OnceLock<Index>,
+    /// If the text is abridged, the stretches of the file that it has.
+    stretches: Vec<Stretch>,
+}
+
+/// It starts a line of an abridged text.
+struct Stretch {
+    offset: usize,
+    /// Its line and column in the file.
+    position: (usize, usize),
 }
 
 struct Index {
@@ -46,7 +58,7 @@ impl Point {
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text, index: OnceLock::new() })
+        Arc::new(Self { path: path.into(), text, index: OnceLock::new(), stretches: Vec::new() })
     }
 
     /// The path as messages give it, with forward slashes on every platform.
@@ -63,7 +75,14 @@ impl Source {
     /// The line and column of a byte. Both count from 1, and columns count characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let Point { line, column, .. } = self.point(offset);
-        (line + 1, column + 1)
+        let before = &self.stretches[..self.stretches.partition_point(|stretch| stretch.offset <= offset)];
+        let Some(&Stretch { offset, position: (first_line, first_column) }) = before.last() else {
+            return (line + 1, column + 1);
+        };
+        match line - self.point(offset).line {
+            0 => (first_line, first_column + column),
+            below => (first_line + below, column + 1),
+        }
     }
 
     /// The bytes of the line that holds `offset`, without its ending.
@@ -112,6 +131,30 @@ pub struct Location {
 }
 
 impl Location {
+    /// Moves places in one source to a copy that has only the text around them. They are reported just as before.
+    pub(super) fn abridge(places: &mut [&mut Self]) {
+        let whole = Arc::clone(&places[0].source);
+        if !whole.stretches.is_empty() {
+            return;
+        }
+        let mut ends = Vec::from_iter(places.iter_mut().flat_map(|place| [&mut place.span.start, &mut place.span.end]));
+        ends.sort_unstable();
+        let (mut text, mut stretches, mut copied) = (String::new(), Vec::new(), 0);
+        for end in ends {
+            let around = whole.at(end.saturating_sub(MARGIN)..*end + MARGIN).span;
+            if stretches.is_empty() || around.start > copied {
+                text.push(whole.index().ending.into());
+                stretches.push(Stretch { offset: text.len(), position: whole.position(around.start) });
+                copied = around.start;
+            }
+            text += &whole.text[copied..around.end];
+            copied = around.end;
+            *end = text.len() - (copied - *end);
+        }
+        let abridged = Arc::new(Source { path: whole.path.clone(), text, index: OnceLock::new(), stretches });
+        places.iter_mut().for_each(|place| place.source = Arc::clone(&abridged));
+    }
+
     /// Both count from 1, and columns count characters.
     pub fn line_and_column(&self) -> (usize, usize) {
         self.source.position(self.span.start)

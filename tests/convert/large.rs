@@ -1,6 +1,9 @@
 //! A large table is read in parts. A layout that looks for its end has it read in one piece, to compare with.
 
-use crate::support::{Folder, Output};
+use std::fs::File;
+use std::io::Write;
+
+use crate::support::{Folder, Output, words};
 
 const ROWS: usize = 1500;
 const WHOLE: &str = r##"{"format": 1, "comments": "#", "read": {"table": ";", "before": "never"}}"##;
@@ -71,4 +74,26 @@ fn a_line_or_a_row_may_be_too_long() {
         let said = folder.run(&["convert", "a.csv", "--layout", "whole.json"]).expect(1).stderr;
         assert!(said.contains("too-large") && said.contains("a.csv:2:1") && said.contains(limit), "{said}");
     }
+}
+
+/// Past 64 MiB of faulty text, only what is around each fault is held. A sparse stale result fills that quickly.
+#[test]
+fn faults_read_the_same_once_their_text_is_abridged() {
+    let long = "é".repeat(700);
+    let filler = |from| String::from_iter((from..from + 300).map(|id| format!("{id},a,1\n")));
+    let rows = format!("top,a,x\n{}far,{long},y\nnear,a,z\n{}7,{long},1\nend,a,{long}", filler(0), filler(300));
+    let layout = r#"{"read": {"table": ",", "by": "id", "columns": {"id": "text", "note": "text", "hp": "int"}}}"#;
+    let folder = Folder::with(&[("layout.json", layout), ("text/a.csv", "id,note,hp\n"), ("out/a.json", "")]);
+    for (name, ending) in [("b", "\n"), ("c", "\r\n"), ("d", "\r")] {
+        folder.write(&format!("text/{name}.csv"), format!("id,note,hp\n{rows}").replace('\n', ending));
+    }
+    let reports = |stale_bytes: u64| {
+        let stale = File::create(folder.path().join("out/a.json")).unwrap();
+        (&stale).write_all(b"old\n").and_then(|()| stale.set_len(stale_bytes)).unwrap();
+        let command = words("convert text --layout layout.json --out out --check --format");
+        ["text", "json"].map(|format| folder.run(&[&command[..], &[format]].concat()).expect(1).transcript())
+    };
+    let whole = reports(4);
+    assert_eq!(whole[0].matches("error[").count(), 16, "{}", whole[0]);
+    assert_eq!(reports(64 << 20), whole);
 }
