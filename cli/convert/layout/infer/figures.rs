@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::rows::{cells, is_number};
+use super::rows::{Row, cells, is_number};
 use super::{Sample, is_comment};
 use crate::convert::layout::cells::Separator;
 use crate::convert::layout::scalar::Digits;
@@ -15,11 +15,11 @@ const TOTALS: [&str; 12] =
 const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 
 /// `body` is the sample's rows below the header.
-pub fn check(sample: &Sample, body: &[Vec<&str>], separator: &Separator) -> Result<(), Mistake> {
+pub fn check(sample: &Sample, body: &[Row], separator: &Separator) -> Result<(), Mistake> {
     let decimal_comma = *separator == Separator::Byte(b';');
     let is_plain = |cell: &str| cell.is_empty() || Digits::of(cell, decimal_comma).is_some();
-    let mut rows = Vec::from_iter(body);
-    for column in 0..body.iter().map(Vec::len).max().unwrap_or(0) {
+    let mut rows = Vec::from_iter(body.iter().map(|row| &row.cells));
+    for column in 0..body.iter().map(|row| row.cells.len()).max().unwrap_or(0) {
         // Otherwise one very wide row would cost a pass over all rows for each of its cells.
         rows.retain(|row| column < row.len());
         let mut odd = rows.iter().map(|row| &row[column]).filter(|cell| !is_plain(cell));

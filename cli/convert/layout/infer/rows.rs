@@ -8,11 +8,25 @@ use crate::convert::layout::scalar::Digits;
 /// In order of preference.
 pub const SEPARATORS: [&str; 6] = ["\t", ";", ",", "|", "  ", " "];
 
-/// The cells of a line, without the empty ones at its end.
+pub struct Row<'t> {
+    pub text: &'t str,
+    /// Without the empty ones at its end.
+    pub cells: Vec<&'t str>,
+    /// How many cells it has, empty ones included.
+    pub width: usize,
+}
+
+impl<'t> Row<'t> {
+    pub fn cut(text: &'t str, separator: &Separator) -> Self {
+        let mut cells: Vec<_> = Cells::new(text, separator, true).map(|cell| cell.text.trim_ascii()).collect();
+        let width = cells.len();
+        while cells.pop_if(|last| last.is_empty()).is_some() {}
+        Self { text, cells, width }
+    }
+}
+
 pub fn cells<'t>(line: &'t str, separator: &Separator) -> Vec<&'t str> {
-    let mut cells: Vec<_> = Cells::new(line, separator, true).map(|cell| cell.text.trim_ascii()).collect();
-    while cells.pop_if(|last| last.is_empty()).is_some() {}
-    cells
+    Row::cut(line, separator).cells
 }
 
 pub fn is_number(cell: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Recognises tables with a header.
 
-use super::rows::{SEPARATORS, cells, commonest, hash_comments, is_number};
+use super::rows::{Row, SEPARATORS, cells, commonest, hash_comments, is_number};
 use super::{Guess, Sample, figures, is_comment, most};
 use crate::convert::layout::cells::{Cells, Separator};
 use crate::convert::layout::model::{Layout, Rule};
@@ -25,8 +25,8 @@ fn rows_of<'t>(mut text: &'t str, separator: &Separator) -> impl Iterator<Item =
 struct Candidate<'t> {
     text: &'static str,
     separator: Separator,
-    /// Each row that is not blank, and how many cells it has, empty ones included.
-    rows: Vec<(&'t str, usize)>,
+    /// Each row that is not blank.
+    rows: Vec<Row<'t>>,
     width: usize,
 }
 
@@ -37,54 +37,48 @@ impl<'t> Candidate<'t> {
         let measured = rows_of(sample.text, &separator)
             .take_while(|row| span_in(sample.text, row).is_some_and(|row| row.start < top));
         let rows: Vec<_> = measured
-            .filter(|row| Separator::named_by(row).is_none() && !cells(row, &separator).is_empty())
-            .filter(|row| !is_comment(row) || starts_with_hash_cell(&cells(row, &separator)))
-            .map(|row| (row, Cells::new(row, &separator, true).count()))
+            .filter(|row| Separator::named_by(row).is_none())
+            .map(|row| Row::cut(row, &separator))
+            .filter(|row| !row.cells.is_empty() && (!is_comment(row.text) || starts_with_hash_cell(&row.cells)))
             .collect();
-        let width = commonest(rows.iter().map(|&(_, width)| width).filter(|&width| width > 1))?;
+        let width = commonest(rows.iter().map(|row| row.width).filter(|&width| width > 1))?;
         let candidate = Self { text, separator, rows, width };
         candidate.is_plausible().then_some(candidate)
     }
 
     fn regular_rows(&self) -> usize {
-        self.rows.iter().filter(|&&(_, width)| width == self.width).count()
+        self.rows.iter().filter(|row| row.width == self.width).count()
     }
 
     fn is_plausible(&self) -> bool {
         if !self.separator.is_blanks() {
-            let cut = self.rows.iter().filter(|&&(_, width)| width > 1).count();
+            let cut = self.rows.iter().filter(|row| row.width > 1).count();
             return cut * 2 > self.rows.len() && self.regular_rows() * 3 >= self.rows.len();
         }
         // Any prose has blanks, so it takes even rows and a column of numbers under a name.
-        let body: Vec<_> = self.rows[1..].iter().map(|(line, _)| cells(line, &self.separator)).collect();
-        let numeric = |column: usize| body.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)));
-        self.regular_rows() == self.rows.len() && !body.is_empty() && (0..self.width).any(numeric)
+        self.regular_rows() == self.rows.len() && self.numeric_columns(&self.rows[1..]).next().is_some()
     }
 
-    /// The first cell of a row that no header would have.
-    fn unlike_header(&self, line: &'t str) -> Option<&'t str> {
-        let wordless = |cell: &&str| !cell.is_empty() && !cell.contains(char::is_alphabetic);
-        let cells = cells(line, &self.separator);
-        let all_wordless = cells.iter().all(|cell| cell.is_empty() || wordless(cell));
-        cells.into_iter().find(|cell| is_number(cell) || all_wordless && wordless(cell))
+    fn numeric_columns(&self, rows: &[Row]) -> impl Iterator<Item = usize> {
+        let has_number = |row: &Row, column: usize| row.cells.get(column).is_some_and(|cell| is_number(cell));
+        (0..self.width).filter(move |&column| !rows.is_empty() && rows.iter().all(|row| has_number(row, column)))
     }
 
     fn check_header(&self, sample: &Sample) -> Result<(), Mistake> {
-        let named = |line: &str| cells(line, &self.separator).iter().filter(|cell| !cell.is_empty()).count();
-        let (first, width) = self.rows[0];
-        let is_header = |&(line, width): &(&'t str, usize)| {
-            width == self.width && named(line) > named(first) && self.unlike_header(line).is_none()
-        };
-        let is_short = named(first) == 1 || width != self.width || named(first) * 2 <= self.width;
-        let header = self.rows.iter().take(6).find(|row| is_header(row));
-        if is_short && let Some((header, _)) = header.filter(|_| named(first) == 1 || self.rows.len() > 2) {
-            let above = sample.text[..span_in(sample.text, header).map_or(0, |span| span.start)].lines().count();
-            let why = format!("{} looks like a title above the table's header", excerpt(first.trim_ascii()));
+        let named = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
+        let first = &self.rows[0];
+        let is_header =
+            |row: &&Row| row.width == self.width && named(row) > named(first) && unlike_header(row).is_none();
+        let is_short = named(first) == 1 || first.width != self.width || named(first) * 2 <= self.width;
+        let header = self.rows.iter().take(6).find(is_header);
+        if is_short && let Some(header) = header.filter(|_| named(first) == 1 || self.rows.len() > 2) {
+            let above = sample.text[..span_in(sample.text, header.text).map_or(0, |span| span.start)].lines().count();
+            let why = format!("{} looks like a title above the table's header", excerpt(first.text.trim_ascii()));
             let help =
                 format!("remove what is above the header, start it with `# `, or give a layout with \"skip\": {above}");
-            return Err(sample.unclear(first, why, &help));
+            return Err(sample.unclear(first.text, why, &help));
         }
-        match self.unlike_header(first) {
+        match unlike_header(first) {
             Some(cell) => {
                 let why = format!("this table seems to have no header, since its first row holds {}", excerpt(cell));
                 let help = "add a header, or give a layout with `table`, \
@@ -97,35 +91,30 @@ impl<'t> Candidate<'t> {
 
     /// Refuses a table in which the comment above the header, or the row below it, could as well be the header.
     fn check_rival_headers(&self, sample: &Sample) -> Result<(), Mistake> {
-        let rows: Vec<_> = self.rows.iter().map(|(row, _)| cells(row, &self.separator)).collect();
-        let numeric = |rows: &[Vec<&str>], column: usize| {
-            !rows.is_empty() && rows.iter().all(|row| row.get(column).is_some_and(|cell| is_number(cell)))
-        };
-        if let [_, second, body @ ..] = &rows[..] {
+        if let [_, Row { cells: second, .. }, body @ ..] = &self.rows[..] {
             let is_label =
                 |cell: &&str| !is_number(cell) && (cell.contains(char::is_alphabetic) || cell.contains("--"));
-            let labels: Vec<_> =
-                (0..self.width).filter(|&column| numeric(body, column)).map(|column| second.get(column)).collect();
+            let labels: Vec<_> = self.numeric_columns(body).map(|column| second.get(column)).collect();
             let is_rule = second.iter().all(|cell| cell.is_empty() || cell.contains("---"));
             // A row of units has no number, no name of its own, and something above a column of numbers.
             let is_units = second.first() == Some(&"")
                 && !second.iter().any(|cell| is_number(cell))
                 && labels.iter().flatten().any(|label| !label.is_empty());
             if is_rule || is_units || labels.len() > 1 && labels.iter().all(|label| label.is_some_and(is_label)) {
-                let why = format!("{} is followed by what looks like a second header", excerpt(self.rows[0].0));
+                let why = format!("{} is followed by what looks like a second header", excerpt(self.rows[0].text));
                 return Err(sample.unclear(
-                    self.rows[1].0,
+                    self.rows[1].text,
                     why,
                     "keep one row of names, or give a layout with `table`",
                 ));
             }
         }
-        let above = sample.lines.iter().take_while(|line| line.as_ptr() < self.rows[0].0.as_ptr()).last();
+        let above = sample.lines.iter().take_while(|line| line.as_ptr() < self.rows[0].text.as_ptr()).last();
         let is_names = |line: &&&str| {
             let names = cells(line.trim_start_matches(['#', ' ']), &self.separator);
             is_comment(line) && names.len() == self.width && names.iter().all(|name| !name.contains(' '))
         };
-        match above.filter(is_names).filter(|_| !(0..self.width).any(|column| numeric(&rows[1..], column))) {
+        match above.filter(is_names).filter(|_| self.numeric_columns(&self.rows[1..]).next().is_none()) {
             Some(line) => Err(sample.unclear(
                 line,
                 "this is either a comment or the table's header",
@@ -144,8 +133,8 @@ impl<'t> Candidate<'t> {
             return Ok(hash_comments());
         }
         for line in rows_of(sample.text, &self.separator).filter(|row| is_comment(row)) {
-            let cells = cells(line, &self.separator);
-            let is_row = cells.len() > 1 && Cells::new(line, &self.separator, true).count() >= self.width;
+            let Row { cells, width, .. } = Row::cut(line, &self.separator);
+            let is_row = cells.len() > 1 && width >= self.width;
             if is_row && starts_with_hash_cell(&cells) && (!self.separator.is_blanks() || cells.len() == self.width) {
                 data.get_or_insert(line);
                 spaced &= !line.starts_with("# ");
@@ -168,6 +157,13 @@ impl<'t> Candidate<'t> {
     }
 }
 
+/// The first cell of a row that no header would have.
+fn unlike_header<'t>(row: &Row<'t>) -> Option<&'t str> {
+    let wordless = |cell: &&str| !cell.is_empty() && !cell.contains(char::is_alphabetic);
+    let all_wordless = row.cells.iter().all(|cell| cell.is_empty() || wordless(cell));
+    row.cells.iter().copied().find(|cell| is_number(cell) || all_wordless && wordless(cell))
+}
+
 /// Whether a row's leading `#` is plainly data: a glyph, a colour or a numbering.
 fn starts_with_hash_cell(cells: &[&str]) -> bool {
     cells.len() > 1
@@ -184,7 +180,7 @@ pub fn guess(sample: &Sample, is_table: bool) -> Guess {
     }
     // A separator that the header lacks is only inside the cells.
     let score =
-        |candidate: &Candidate| (candidate.rows[0].1 > 1, candidate.regular_rows() * 1000 / candidate.rows.len());
+        |candidate: &Candidate| (candidate.rows[0].width > 1, candidate.regular_rows() * 1000 / candidate.rows.len());
     candidates.sort_by_key(|candidate| std::cmp::Reverse(score(candidate)));
     let table = |separator: &str| Rule { table: Some(separator.to_owned()), ..Rule::default() };
     let names_one_column = |line: &str| SEPARATORS[..4].iter().all(|separator| !line.contains(separator));
@@ -200,12 +196,11 @@ pub fn guess(sample: &Sample, is_table: bool) -> Guess {
                 && best.text != "\t" =>
         {
             let why = format!("both {} and {} could be what separates the cells", best.separator, rival.separator);
-            Err(sample.unclear(best.rows[0].0, why, "give a layout with `table`"))
+            Err(sample.unclear(best.rows[0].text, why, "give a layout with `table`"))
         }
         [best, ..] => {
             best.check_header(sample)?;
-            let body: Vec<_> = best.rows[1..].iter().map(|(row, _)| cells(row, &best.separator)).collect();
-            figures::check(sample, &body, &best.separator)?;
+            figures::check(sample, &best.rows[1..], &best.separator)?;
             Ok(Some(Layout::of(table(best.text), best.comments(sample)?)))
         }
     }
