@@ -7,6 +7,7 @@ mod corpus;
 mod files;
 mod large;
 mod layouts;
+mod limits;
 mod manual;
 mod round_trip;
 mod shapes;

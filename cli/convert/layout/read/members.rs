@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
             let (before, at) = (self.out.checkpoint(), self.place_of(input));
             self.out.member(slot, self.found, at);
             value = Some(self.out.tape.end());
-            self.out.tape.constant(default);
+            self.constant(default);
             if matches!(member.place, Place::Dropped) {
                 self.remember(member, value);
                 return self.out.restore(before);

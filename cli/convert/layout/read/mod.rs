@@ -19,7 +19,7 @@ use self::lines::Lines;
 use self::miss::{Expected, Miss};
 use super::cells::Cell;
 use super::limits::{self, MAX_DEPTH, MAX_HELD_BYTES, MAX_MISTAKES};
-use super::output::{self, Builder, Document, Key, Tape};
+use super::output::{self, Builder, Constant, Document, Key, Tape};
 use super::program::{Node, NodeId, Program};
 use super::scalar::Scalar;
 use super::{Mistake, span_in};
@@ -176,6 +176,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// A constant may be far longer than the cell that calls for it, so it cannot wait for the line's end to be counted.
+    #[inline]
+    fn constant(&mut self, constant: &Constant) {
+        if self.out.has_room(0) {
+            return self.out.tape.constant(constant);
+        }
+        self.out.tape.null();
+        if self.halted.is_none() {
+            self.exceed_memory();
+        }
+    }
+
     fn read_node(&mut self, id: NodeId, input: Input<'_>, mode: Mode) -> Fit {
         let node = &self.program.nodes[id];
         match node {
@@ -195,13 +207,13 @@ impl<'a> Reader<'a> {
                 let at = reader.place_of(input);
                 for (slot, constant) in constants {
                     reader.out.member(slot, 0, at);
-                    reader.out.tape.constant(constant);
+                    reader.constant(constant);
                 }
                 reader.read(*piece, input, Mode::Merge)
             }),
             Node::Maybe { piece, default } => {
                 if !self.maybe(*piece, input, |reader| reader.read(*piece, input, mode))? && mode == Mode::Value {
-                    self.out.tape.constant(default);
+                    self.constant(default);
                 }
                 Ok(())
             }

@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
                     let input = if quoted { Input::Quoted(text) } else { Input::Text(text) };
                     return otherwise.map_or(missed, |piece| self.read(piece, input, mode));
                 };
-                self.out.tape.constant(&words.entries[index].1);
+                self.constant(&words.entries[index].1);
                 Ok(())
             }
             Node::Pattern(pattern) => self.pattern(pattern, text, mode),

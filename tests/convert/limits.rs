@@ -1,0 +1,60 @@
+//! The refusals that bound memory. Long constants and keys let a short text reach them, and sparse files cost nothing.
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, words};
+
+/// The place and message of the one fault, which is `too-large` and leaves no result.
+#[track_caller]
+fn refusal(folder: &Folder, arguments: &str) -> String {
+    let report = folder.run(&words(&format!("convert {arguments} --out out.json --format json"))).expect(1).json();
+    let [fault] = &report["diagnostics"].as_array().unwrap()[..] else { panic!("{report:#}") };
+    assert_eq!(fault["code"], "too-large");
+    assert!(!folder.path().join("out.json").exists());
+    format!("{}:{}: {}", fault["file"], fault["line"], fault["message"]).replace('"', "")
+}
+
+fn text_with_layout(text: &str, read: Value) -> Folder {
+    Folder::with(&[("in.txt", text), ("layout.json", &json!({"read": read}).to_string())])
+}
+
+fn megabyte() -> String {
+    "a".repeat(1_000_000)
+}
+
+#[test]
+fn values_past_a_gibibyte_are_refused_at_their_line() {
+    let padded = json!({"match": "x", "set": {"pad": megabyte()}});
+    for (text, read, line) in [
+        ("x\n".repeat(1100), json!({"repeat": padded}), 1075),
+        ("x,".repeat(1100), json!({"split": ",", "each": padded}), 1),
+    ] {
+        assert_eq!(
+            refusal(&text_with_layout(&text, read), "in.txt --layout layout.json"),
+            format!("in.txt:{line}: the values up to here need more than the limit of 1 GiB")
+        );
+    }
+}
+
+#[test]
+fn a_result_past_256_mebibytes_is_refused_a_schema() {
+    let folder = text_with_layout(&"1\n".repeat(269), json!({"repeat": {"as": megabyte(), "type": "int"}}));
+    folder.write("schema.json", "{}");
+    assert_eq!(
+        refusal(&folder, "in.txt --layout layout.json --schema schema.json"),
+        "in.txt:1: the result passes the limit of 256 MiB for a schema's check"
+    );
+}
+
+#[test]
+fn a_text_or_a_tileset_past_its_size_is_refused() {
+    let map =
+        r#"<map width="1" height="1" tilewidth="1" tileheight="1"><tileset firstgid="1" source="big.tsx"/></map>"#;
+    let folder = Folder::with(&[("map.tmx", map)]);
+    for (input, large, limit) in [("big.csv", "big.csv", 512), ("map.tmx", "big.tsx", 256)] {
+        File::create(folder.path().join(large)).unwrap().set_len((limit << 20) + 1).unwrap();
+        assert_eq!(refusal(&folder, input), format!("{large}:1: the file is larger than the limit of {limit} MiB"));
+    }
+}
