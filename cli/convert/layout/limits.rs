@@ -24,6 +24,8 @@ pub const MAX_LINE_BYTES: usize = 16 << 20;
 pub const MAX_COLUMNS: usize = 1_000_000;
 /// Lines that are looked at to work out a file's shape.
 pub const SAMPLE_LINES: usize = 2000;
+/// No more of them are taken after this much text, since each of their cells is held.
+pub const SAMPLE_BYTES: usize = 16 << 20;
 
 /// Steps allowed for one file. Each piece may be tried everywhere, but backtracking may not multiply that.
 pub fn steps(bytes: usize, pieces: usize) -> usize {

@@ -7,7 +7,7 @@ mod rows;
 mod table;
 
 use super::Mistake;
-use super::limits::SAMPLE_LINES;
+use super::limits::{SAMPLE_BYTES, SAMPLE_LINES};
 use super::model::{Layout, Members, Other, Piece, Repeated, Rule};
 use super::output::{Column, Document};
 use super::scalar::Kind;
@@ -35,6 +35,15 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.trim_ascii().is_empty())
 }
 
+fn top<'t>(lines: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
+    let mut bytes = 0;
+    let has_room = |line: &&str| {
+        bytes += line.len();
+        bytes - line.len() <= SAMPLE_BYTES
+    };
+    lines.take(SAMPLE_LINES).take_while(has_room).collect()
+}
+
 fn is_comment(line: &str) -> bool {
     line.trim_ascii_start().starts_with('#')
 }
@@ -46,8 +55,8 @@ fn most(lines: &[&str], passes: impl Fn(&str) -> bool) -> bool {
 
 /// `is_table` says that the file's name marks it as one.
 pub fn infer(text: &str, is_table: bool) -> Result<Layout, Mistake> {
-    let content = lines(text).filter(|line| !is_comment(line)).take(SAMPLE_LINES).collect();
-    let sample = Sample { text, lines: lines(text).take(SAMPLE_LINES).collect(), content };
+    let content = top(lines(text).filter(|line| !is_comment(line)));
+    let sample = Sample { text, lines: top(lines(text)), content };
     let Some(first) = sample.content.first().or(sample.lines.first()) else {
         return Err(sample.unclear("", "the file is empty, so it has no shape", "remove it, or give a layout"));
     };
