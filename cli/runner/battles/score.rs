@@ -36,7 +36,10 @@ struct Brood {
 }
 
 pub struct Scorer {
-    placed: Vec<Account>,
+    /// By slot.
+    accounts: Vec<Account>,
+    /// For each slot after the placed ones, the brood of the last unit to have it.
+    tenants: Vec<usize>,
     broods: Vec<Brood>,
     last_hurt: u32,
     /// By [`Outcome`].
@@ -62,7 +65,8 @@ impl Scorer {
             figures.map(|(figure, kind)| sheet.column(["units.", &placement.id, ".", figure].concat(), kind))
         });
         Self {
-            placed: vec![Account::default(); encounter.placements.len()],
+            accounts: vec![Account::default(); encounter.placements.len()],
+            tenants: Vec::new(),
             broods: Vec::new(),
             last_hurt: 0,
             units: units.collect(),
@@ -74,22 +78,28 @@ impl Scorer {
         }
     }
 
-    #[inline]
-    fn account(&mut self, world: &World<'_>, slot: Slot) -> &mut Account {
-        if slot.index() < self.placed.len() {
-            &mut self.placed[slot.index()]
-        } else {
-            &mut self.brood(world, slot).account
-        }
-    }
-
-    fn brood(&mut self, world: &World<'_>, slot: Slot) -> &mut Brood {
+    /// Counts a unit that has been made, and hands it the account of its slot.
+    fn admit(&mut self, world: &World<'_>, slot: Slot) {
         let kind = world.role(slot).kind;
         let index = self.broods.iter().position(|brood| brood.kind == kind).unwrap_or_else(|| {
             self.broods.push(Brood { kind, made: 0, account: Account::default(), columns: None });
             self.broods.len() - 1
         });
-        &mut self.broods[index]
+        self.broods[index].made += 1;
+        if self.accounts.len() <= slot.index() {
+            self.accounts.resize(slot.index() + 1, Account::default());
+            self.tenants.resize(self.accounts.len() - self.units.len(), index);
+        }
+        let tenancy = slot.index() - self.units.len();
+        self.evict(tenancy);
+        self.tenants[tenancy] = index;
+    }
+
+    /// Moves a made unit's account to its brood.
+    fn evict(&mut self, tenancy: usize) {
+        let Account { dealt, taken } = std::mem::take(&mut self.accounts[self.units.len() + tenancy]);
+        let sum = &mut self.broods[self.tenants[tenancy]].account;
+        (sum.dealt, sum.taken) = (sum.dealt.saturating_add(dealt), sum.taken.saturating_add(taken));
     }
 }
 
@@ -101,13 +111,13 @@ impl Watcher for Scorer {
         match event {
             Event::Damaged { unit, source, amount } if amount > 0 => {
                 self.last_hurt = world.state.round;
-                let victim = self.account(world, unit);
+                let victim = &mut self.accounts[unit.index()];
                 victim.taken = victim.taken.saturating_add(amount as u64);
-                if let Some(dealer) = source.map(|source| self.account(world, source)) {
+                if let Some(dealer) = source.map(|source| &mut self.accounts[source.index()]) {
                     dealer.dealt = dealer.dealt.saturating_add(amount as u64);
                 }
             }
-            Event::Appeared { unit, .. } if unit.index() >= self.placed.len() => self.brood(world, unit).made += 1,
+            Event::Appeared { unit, .. } if unit.index() >= self.units.len() => self.admit(world, unit),
             _ => {}
         }
     }
@@ -132,7 +142,8 @@ impl Recorder for Scorer {
             }
             _ => {}
         }
-        for (index, (account, &[died, hp_left, dealt, taken])) in self.placed.iter_mut().zip(&self.units).enumerate() {
+        for (index, (account, &[died, hp_left, dealt, taken])) in self.accounts.iter_mut().zip(&self.units).enumerate()
+        {
             let (slot, [all_dealt, all_taken]) = (Slot::new(index), account.close());
             let is_dead = world.unit(slot).presence == Presence::Dead;
             sheet.set(died, run, is_dead);
@@ -140,6 +151,7 @@ impl Recorder for Scorer {
             sheet.set(dealt, run, all_dealt);
             sheet.set(taken, run, all_taken);
         }
+        (0..self.tenants.len()).for_each(|tenancy| self.evict(tenancy));
         for brood in self.broods.iter_mut().filter(|brood| brood.made > 0) {
             let kind = &world.pack.names.units[brood.kind];
             let column = |figure| sheet.column(format!("summons.{kind}.{figure}"), Kind::Sparse);
