@@ -59,6 +59,14 @@ impl Dice for AnyDice<'_> {
     fn begin(&mut self, occasion: Occasion) {
         with_either!(self, dice => dice.begin(occasion));
     }
+
+    #[inline(always)]
+    fn lend(&mut self) -> AnyDice<'_> {
+        match self {
+            Self::Seeded(dice) => AnyDice::Seeded(dice),
+            Self::Other(dice) => AnyDice::Other(*dice),
+        }
+    }
 }
 
 /// What a run of rolls decides. Each occasion has a stream of its own, so that a change to one unit leaves the
@@ -96,15 +104,15 @@ impl SeededDice {
         Self::from(mixed(mixed(seed) ^ run))
     }
 
-    /// The place in the stream, for [`rewind`](Self::rewind).
     #[inline(always)]
-    pub(crate) fn bookmark(&self) -> SplitMix64 {
-        self.stream.clone()
+    pub(crate) fn below(&mut self, outcomes: u64) -> u64 {
+        ((u128::from(self.stream.next_u64()) * u128::from(outcomes)) >> 64) as u64
     }
 
+    /// Goes on from where a copy of these dice has got to.
     #[inline(always)]
-    pub(crate) fn rewind(&mut self, bookmark: SplitMix64) {
-        self.stream = bookmark;
+    pub(crate) fn catch_up_with(&mut self, copy: Self) {
+        self.stream = copy.stream;
     }
 }
 
@@ -124,8 +132,7 @@ impl From<SeededDice> for u64 {
 impl Dice for SeededDice {
     #[inline]
     fn rand(&mut self, low: i64, high: i64) -> i64 {
-        let outcomes = u128::from((high.wrapping_sub(low) as u64).saturating_add(1));
-        low.wrapping_add(((u128::from(self.stream.next_u64()) * outcomes) >> 64) as i64)
+        low.wrapping_add(self.below((high.wrapping_sub(low) as u64).saturating_add(1)) as i64)
     }
 
     #[inline]

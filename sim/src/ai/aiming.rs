@@ -6,42 +6,16 @@ use super::{Best, Decision, Mind, passes, rank, score};
 use crate::battle::legal::{self, Means};
 use crate::battle::{Aim, Refusal};
 use crate::content::Targets;
-use crate::dice::AnyDice;
 use crate::event::Watcher;
-use crate::formula::{Given, Scope};
+use crate::formula::{Contest, Given, Scope};
 use crate::grid::{Pos, Range};
 use crate::ids::Slot;
 use crate::pack::{Ability, Action};
 use crate::state::{Ranked, SlotSet};
 
-/// The ranks of some targets, by slot, each as [`rank_target`] would give it.
-#[inline(always)]
-pub(super) fn rank_targets(
-    action: &Action,
-    scope: &mut Scope<'_>,
-    me: Slot,
-    targets: SlotSet,
-    area: i32,
-    mut visit: impl FnMut(Slot, Ranked),
-) {
-    let world = scope.world;
-    if action.only.is_none()
-        && let Some(prefer) = action.prefer.as_ref().and_then(|prefer| prefer.memory(world))
-        && let AnyDice::Seeded(dice) = &mut scope.dice
-    {
-        for target in targets {
-            visit(target, Ranked::by_key(prefer.value(dice, me, target, Ranked::key), world.id(target)));
-        }
-    } else {
-        for target in targets {
-            visit(target, rank_target(action, scope, world.unit(me).at, target, area));
-        }
-    }
-}
-
 /// A target's rank, for an ability of this `area` that is used by a unit now at `from`.
 #[inline(always)]
-fn rank_target(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
+pub(super) fn rank_target(action: &Action, scope: &mut Scope<'_>, from: Pos, target: Slot, area: i32) -> Ranked {
     let world = scope.world;
     if action.reads_caught {
         scope.give(Given::Caught, world.count_caught(target, area).into());
@@ -57,37 +31,30 @@ impl<W: Watcher> Mind<'_, W> {
             cold_path();
             return self.summon_on_best_tile(action, means, ability);
         }
-        let (world, few) = (self.world, self.few_near(ability));
-        let (Some(mut few), Some(yardstick)) = (few, action.yardstick_for(world)) else {
-            return self.use_by_formulas(action, means, ability, few);
+        let Some(mut targets) = self.few_near(ability) else { return self.use_by_formulas(action, means, ability) };
+        let (world, contest) = (self.world, Contest { me: self.me, targets, area: ability.area });
+        let mut next = match &action.yardstick {
+            _ if targets.is_empty() => None,
+            _ if targets.only_one().is_some() && action.takes_a_lone_target() => targets.only_one(),
+            Some(yardstick) => yardstick.judge(world, &mut self.scope.dice, contest, &mut self.pad.scores),
+            None => return self.use_by_formulas(action, means, ability),
         };
-        while !few.is_empty()
-            && let Some(target) = yardstick.favourite(world, self.me, few, ability.area)
-        {
+        while let Some(target) = next {
             if let Some(to) = self.stand(action, ability, target) {
                 return self.choose(to, means.aimed(Aim::Unit(target)));
             }
-            few.remove(target);
+            targets.remove(target);
+            next = self.pad.scores.best_of(world, targets);
         }
         Err(self.why_no_target(action, ability))
     }
 
+    /// For a crowd, and for formulas that make no yardstick.
     #[inline(never)]
-    fn use_by_formulas(&mut self, action: &Action, means: Means, ability: &Ability, few: Option<SlotSet>) -> Decision {
-        self.pad.candidates.clear();
-        let favourite = match few {
-            Some(few) if few.only_one().is_some() && action.takes_a_lone_target() => few.only_one(),
-            Some(few) if !action.needs_a_stand => {
-                let (mut best, candidates) = (Ranked::LAST, &mut self.pad.candidates);
-                rank_targets(action, &mut self.scope, self.me, few, ability.area, |_, rank| {
-                    best = best.or_earlier(rank);
-                    candidates.push(rank);
-                });
-                best.slot()
-            }
-            _ => self.consider_one_by_one(action, ability),
+    fn use_by_formulas(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
+        let Some(target) = self.consider_one_by_one(action, ability) else {
+            return Err(self.why_no_target(action, ability));
         };
-        let Some(target) = favourite else { return Err(self.why_no_target(action, ability)) };
         match self.stand(action, ability, target) {
             Some(to) => self.choose(to, means.aimed(Aim::Unit(target))),
             None => self.use_on_runner_up(action, means, ability),
@@ -107,10 +74,11 @@ impl<W: Watcher> Mind<'_, W> {
         Range::up_to(self.paths.stride(self.world, &self.mover) + ability.range.high)
     }
 
-    /// Ranks the candidates in a crowd, or where each must first be found to be in reach, and returns the best.
-    #[inline(never)]
+    /// Ranks the candidates, and returns the best.
+    #[inline(always)]
     fn consider_one_by_one(&mut self, action: &Action, ability: &Ability) -> Option<Slot> {
         let (camp, near) = (legal::camp_aimed_at(self.mover.camp, ability), self.striking_distance(ability));
+        self.pad.candidates.clear();
         self.world.for_each_near(camp, self.mover.from, near, |target| {
             if !action.needs_a_stand || self.find_stand(action, ability, target).is_some() {
                 self.pad.candidates.push(rank_target(action, &mut self.scope, self.mover.from, target, ability.area));

@@ -1,14 +1,15 @@
 //! The parts of a decision that can go another way when the units stand just as they did before.
 
-use super::aiming::rank_targets;
+use super::aiming::rank_target;
 use super::{Mind, passes};
 use crate::battle::Command;
 use crate::battle::legal::{self, Means};
 use crate::content::Targets;
-use crate::formula::Scope;
+use crate::dice::Dice;
+use crate::formula::{Contest, Scope, Scores};
 use crate::ids::{AbilityId, ActionId, AiId, ItemId, Slot};
 use crate::pack::{Ability, Action, Reliance, Verb};
-use crate::state::{Ranked, SlotSet};
+use crate::state::{Ranked, SlotSet, World};
 
 /// A question whose answer is a small number, with 0 for no or for nobody.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,13 +52,14 @@ pub(crate) struct Trail {
 impl Doubt {
     /// `None` for one that takes a [`Mind`] to answer.
     #[inline(always)]
-    pub fn answer(&self, scope: &mut Scope<'_>, me: Slot) -> Option<usize> {
-        let world = scope.world;
+    pub fn answer(&self, world: &World<'_>, dice: &mut impl Dice, me: Slot, scores: &mut Scores) -> Option<usize> {
         Some(match *self {
-            Self::When(action) => passes(&world.pack.actions[action].when, scope).into(),
+            Self::Target(action, ref rivals) => {
+                rivals.answer(rivals.favourite(&world.pack.actions[action], world, dice, me, scores))
+            }
+            Self::When(action) => passes(&world.pack.actions[action].when, &mut Scope::new(world, dice, me, me)).into(),
             Self::HasCharge(item) => Means::Item(item).at_hand(world, me).is_ok().into(),
             Self::CanUse(ability) => legal::usable(world, me, ability).is_ok().into(),
-            Self::Target(action, ref rivals) => rivals.answer(rivals.favourite(&world.pack.actions[action], scope, me)),
             Self::Quarry(_) => return None,
         })
     }
@@ -65,19 +67,29 @@ impl Doubt {
 
 impl Rivals {
     #[inline(always)]
-    fn favourite(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> Option<Slot> {
-        match action.yardstick_for(scope.world) {
-            Some(yardstick) => yardstick.favourite(scope.world, me, self.in_reach, self.area),
-            None => self.favourite_by_formulas(action, scope, me),
-        }
+    fn favourite(
+        &self,
+        action: &Action,
+        world: &World<'_>,
+        dice: &mut impl Dice,
+        me: Slot,
+        scores: &mut Scores,
+    ) -> Option<Slot> {
+        let Some(yardstick) = &action.yardstick else {
+            return self.favourite_by_formulas(action, &mut Scope::new(world, dice, me, me), me);
+        };
+        let contest = Contest { me, targets: self.asked, area: self.area };
+        let best = yardstick.judge(world, &mut dice.lend(), contest, scores)?;
+        if self.in_reach.contains(best) { Some(best) } else { scores.best_of(world, self.in_reach) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn favourite_by_formulas(&self, action: &Action, scope: &mut Scope<'_>, me: Slot) -> Option<Slot> {
-        let mut best = Ranked::LAST;
-        rank_targets(action, scope, me, self.asked, self.area, |target, rank| {
+        let (from, mut best) = (scope.world.unit(me).at, Ranked::LAST);
+        for target in self.asked {
+            let rank = rank_target(action, scope, from, target, self.area);
             best = if self.in_reach.contains(target) { best.or_earlier(rank) } else { best };
-        });
+        }
         best.slot()
     }
 
@@ -90,7 +102,7 @@ impl Rivals {
 impl Mind<'_, ()> {
     #[inline(never)]
     pub fn answer(&mut self, doubt: Doubt) -> usize {
-        doubt.answer(&mut self.scope, self.me).unwrap_or_else(|| {
+        doubt.answer(self.world, &mut self.scope.dice, self.me, &mut self.pad.scores).unwrap_or_else(|| {
             let Doubt::Quarry(id) = doubt else { return 0 };
             let (action, enemies) = (&self.world.pack.actions[id], &self.world.state.rosters[self.mover.camp ^ 1]);
             let Verb::Approach { within } = action.verb else { return 0 };

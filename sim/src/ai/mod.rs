@@ -14,7 +14,7 @@ use crate::battle::legal::{self, Means};
 use crate::battle::{Command, Deed, Refusal};
 use crate::dice::Dice;
 use crate::event::{Event, Watcher};
-use crate::formula::{Formula, Scope};
+use crate::formula::{Formula, Scope, Scores};
 use crate::grid::Pos;
 use crate::ids::{AbilityId, ActionId, AiId, Slot};
 use crate::pack::{Action, Actions, Role, Verb};
@@ -29,6 +29,7 @@ pub(crate) struct Pad {
     /// What the unit must remember if it does as it has decided, such as its place in a script.
     pub notes: Vec<(Mark, i64)>,
     pub trail: Trail,
+    pub scores: Scores,
     candidates: Vec<Ranked>,
     walks: Vec<(Slot, u64)>,
     threats: Vec<Pos>,

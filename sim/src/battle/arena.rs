@@ -40,7 +40,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let (row, stats) = (self.world.row(foe), &self.world.role(foe).stats);
         self.world.state.stats[row..row + stats.len()].copy_from_slice(stats);
         for stat in [StatId::HP, self.world.pack.rules.max_of(StatId::HP)] {
-            *self.world.stat_mut(foe, stat) = FOE_HP;
+            self.world.set_stat(foe, stat, FOE_HP);
         }
     }
 

@@ -1,14 +1,12 @@
 //! The order of turns in a round.
 
-use std::convert::identity;
-
 use wide::bytemuck::cast;
 use wide::i16x8;
 
 use super::Battle;
 use crate::dice::{AnyDice, Dice, Occasion, Purpose, SeededDice};
 use crate::event::Watcher;
-use crate::formula::{Formula, Memory, Scope};
+use crate::formula::{Formula, Scope};
 use crate::ids::Slot;
 use crate::pack::Reliance;
 use crate::state::{Ranked, UnitId, World};
@@ -18,6 +16,8 @@ const PLACE_BITS: u32 = 4;
 const LANES: usize = 1 << PLACE_BITS;
 /// Added to an initiative, it makes a lane positive.
 const BIAS: i64 = 1 << (14 - PLACE_BITS);
+/// For an initiative that fits none.
+const NO_LANE: i64 = 0;
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     #[inline(always)]
@@ -42,7 +42,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         for roster in &world.state.rosters {
             for id in roster.iter().map(|&slot| world.id(slot)) {
                 self.dice.begin(world.initiative_of(id));
-                let initiative = |by: &Formula| by.recall(world, &mut self.dice, [id.slot; 2], identity);
+                let initiative = |by: &Formula| by.value(&mut Scope::new(world, &mut self.dice, id.slot, id.slot));
                 order.push(Ranked::new(rule.by.as_ref().map_or(0.0, initiative), id));
                 for (when, by) in &rule.extra_turns {
                     let scope = &mut Scope::new(world, &mut self.dice, id.slot, id.slot);
@@ -59,13 +59,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
     }
 
-    /// `None` if the units or their initiatives do not fit the lanes of a vector. It may give up halfway, so the dice
-    /// must bear rolling again.
+    /// `None` if the units or their initiatives do not fit the lanes of a vector. It may give up halfway, so it rolls
+    /// a copy of the dice.
     #[inline(always)]
     fn order_a_few(&mut self) -> Option<()> {
         let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
         let rule = &world.pack.rules.turn_order;
-        let by = rule.by.as_ref().filter(|_| rule.is_plain)?.memory(world)?;
+        let by = rule.by.as_ref().filter(|by| rule.is_plain && by.gist.is_some() && world.keeps_portraits())?;
         if let Some(slots) = world.few_on_board(LANES).filter(|_| world.has_slots_in_unit_order()) {
             let unit_in = |place| UnitId { slot: Slot(place), birth: place };
             let lanes = Lanes::of(world, dice, by, slots.map(|slot| (slot.0, unit_in(slot.0))))?;
@@ -89,27 +89,27 @@ impl Lanes {
     #[inline(always)]
     fn of(
         world: &World<'_>,
-        dice: &mut SeededDice,
-        by: Memory<'_>,
+        dice: &SeededDice,
+        by: &Formula,
         units: impl Iterator<Item = (u32, UnitId)>,
     ) -> Option<Self> {
-        let mut lanes = Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0 };
+        let (mut lanes, mut dice) = (Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0 }, dice.clone());
         for (place, unit) in units {
             dice.begin(world.initiative_of(unit));
-            lanes.insert(lane_for(by.value(dice, unit.slot, unit.slot, identity))? - place as i16);
+            match by.recall(world, &mut dice, [unit.slot; 2], lane_for) {
+                NO_LANE => return None,
+                lane => lanes.insert(lane as i16 - place as i16),
+            }
         }
         Some(lanes)
     }
 
     /// For when slots cannot serve as places. The units come back with it, by place.
     #[inline(never)]
-    fn of_everyone(world: &World<'_>, dice: &mut SeededDice, by: Memory<'_>) -> Option<(Self, [UnitId; LANES])> {
+    fn of_everyone(world: &World<'_>, dice: &SeededDice, by: &Formula) -> Option<(Self, [UnitId; LANES])> {
         let (mut units, count) = ([UnitId::default(); LANES], world.state.rosters.iter().map(Vec::len).sum::<usize>());
-        let listed = units.get_mut(..count)?.iter_mut().zip(world.everyone()).map(|(unit, slot)| {
-            *unit = world.id(slot);
-            *unit
-        });
-        Some((Self::of(world, dice, by, (0..).zip(listed))?, units))
+        units.get_mut(..count)?.iter_mut().zip(world.everyone()).for_each(|(unit, slot)| *unit = world.id(slot));
+        Some((Self::of(world, dice, by, (0..).zip(units[..count].iter().copied()))?, units))
     }
 
     #[inline(always)]
@@ -127,16 +127,17 @@ impl Lanes {
     fn stack(&self, waiting: &mut Vec<UnitId>, unit_in: impl Fn(u32) -> UnitId) {
         let lanes: [i16; LANES] = cast(self.sorted);
         waiting.clear();
-        waiting.extend(lanes[..self.count].iter().map(|&lane| unit_in(!lane as u32 % LANES as u32)));
+        for &lane in &lanes[..self.count] {
+            waiting.push(unit_in(!lane as u32 % LANES as u32));
+        }
     }
 }
 
 /// The lane for an initiative in the first place, if it is a small whole number.
-#[inline(always)]
-fn lane_for(initiative: f64) -> Option<i16> {
+fn lane_for(initiative: f64) -> i64 {
     let whole = initiative as i64;
     let fits = whole as f64 == initiative && (-BIAS..BIAS).contains(&whole);
-    fits.then(|| ((whole + BIAS) << PLACE_BITS) as i16 | (LANES - 1) as i16)
+    if fits { (whole + BIAS) << PLACE_BITS | (LANES - 1) as i64 } else { NO_LANE }
 }
 
 impl World<'_> {

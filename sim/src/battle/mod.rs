@@ -136,7 +136,6 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     pub fn restore(&mut self, state: &State) {
         self.world.rewrite(|own| own.clone_from(state));
         self.is_restored = true;
-        self.world.values.stop_remembering();
         self.scratch.order.clear();
         self.match_paths();
         self.paths.forget_battle();
@@ -195,9 +194,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
 
     /// Lets the AI play every unit to the end.
     pub fn play(&mut self) -> Result<Outcome, Box<RunFault>> {
-        if !self.is_restored {
-            self.world.values.start_remembering();
-        }
+        self.start_remembering();
         if let Ok(Next::Turn(unit)) = self.advance() {
             let (by_the_book, turns) = (self.opens_playbook(), self.world.state.turns);
             if by_the_book {

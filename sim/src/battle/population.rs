@@ -17,6 +17,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         *self.world.unit_mut(id.slot) =
             Unit { at, role: role_id, ai: role.ai, side, listens, birth: id.birth, attacker: id, ..Unit::default() };
         self.world.state.stats[row..row + role.stats.len()].copy_from_slice(&role.stats);
+        self.world.portray(id.slot);
     }
 
     /// Rolls a new unit's stats, and hands it its items and statuses.
@@ -29,12 +30,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let least = |stat| if stat == StatId::HP { 1 } else { -WHOLE_NUMBER };
         for &(stat, ref roll, bonus) in &role.rolls {
             let value = (roll.whole(&mut self.scope(slot, slot)) + bonus).clamp(least(stat), WHOLE_NUMBER);
-            *self.world.stat_mut(slot, stat) = value;
-            *self.world.stat_mut(slot, pack.rules.max_of(stat)) = value;
+            self.world.set_stat(slot, stat, value);
+            self.world.set_stat(slot, pack.rules.max_of(stat), value);
         }
         for &(stat, ref start) in &role.start {
             let most = if stat == StatId::HP { self.world.max_hp(slot) } else { WHOLE_NUMBER };
-            *self.world.stat_mut(slot, stat) = start.whole(&mut self.scope(slot, slot)).clamp(least(stat), most);
+            let value = start.whole(&mut self.scope(slot, slot)).clamp(least(stat), most);
+            self.world.set_stat(slot, stat, value);
         }
         for &item in &role.items {
             self.world.state.marks.add(slot, Mark::Charges(item), pack.items[item].charges);
@@ -48,6 +50,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         (unit.at, unit.post, unit.presence) = (at, at, Presence::OnBoard);
         let (side, birth) = (unit.side, unit.birth);
         self.world.board.put(at, slot, side.camp());
+        self.world.portray_terrain(slot, at);
         let state = &mut self.world.state;
         state.present[side as usize] += 1;
         let (roster, birth_of) = (&mut state.rosters[side.camp()], |slot: &Slot| state.units[slot.index()].birth);
@@ -91,7 +94,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         unit.presence = Presence::Dead;
         let (at, side) = (unit.at, unit.side);
         self.world.board.lift(at, slot, side.camp());
-        *self.world.stat_mut(slot, StatId::HP) = 0;
+        self.world.set_stat(slot, StatId::HP, 0);
         self.world.state.present[side as usize] -= 1;
         self.world.state.work.graves.push(slot);
         self.tell(Event::Died { unit: slot });
@@ -112,6 +115,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 self.disown(orphan);
             }
             self.world.unit_mut(dead).is_gone = true;
+            self.world.portray_no_triggers(dead);
             self.world.state.vacant.push(dead);
             any_gone = true;
         }

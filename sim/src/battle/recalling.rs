@@ -1,6 +1,6 @@
 //! Taking a decision from the playbook, and adding one to it.
 
-use std::hint::cold_path;
+use std::hint::{black_box, cold_path};
 use std::mem::take;
 
 use super::{Battle, Command};
@@ -17,16 +17,22 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub fn borrow_playbook(&mut self, shelf: &mut Playbooks, runs_to_come: u64) {
         self.playbook = shelf.take(&self.world);
         self.playbook.ledger.battles_to_come = runs_to_come;
-        let values = take(&mut self.playbook.values);
-        if !self.is_restored {
-            self.world.values = values;
-        }
+        self.world.values = take(&mut self.playbook.values);
     }
 
     /// Leaves what it has learnt for later battles.
     pub fn return_playbook(&mut self, shelf: &mut Playbooks) {
         self.playbook.values = take(&mut self.world.values);
         shelf.put(&self.world, take(&mut self.playbook));
+    }
+
+    /// Formulas remember their values from now until the state is next rewritten. On a duel's lane they do not, since
+    /// a death there changes the terrain that a unit is taken to stand on.
+    pub(super) fn start_remembering(&mut self) {
+        if !self.is_restored && self.world.state.bout.is_none() {
+            self.world.values.make_room();
+            self.world.portray_everyone();
+        }
     }
 
     /// Learning takes dice that can be rolled again.
@@ -55,19 +61,27 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Follows a tree to its end.
     #[inline(always)]
     fn settle_doubts(&mut self, me: Slot, mut page: Page) -> Page {
-        let mut scope = Scope::new(&self.world, &mut self.dice, me, me);
-        while let Node::Doubt(doubt, first) = self.playbook.node(page) {
-            let Some(answer) = self.playbook.doubts[doubt].answer(&mut scope, me) else {
+        while let Node::Doubt(doubt, first, last) = self.playbook.node(page) {
+            // With a guess that is mostly right, the processor goes on to the command while it works the answer out.
+            let guess = black_box(first.turned(last.into()));
+            let Some(answer) =
+                self.playbook.doubts[doubt].answer(&self.world, &mut self.dice, me, &mut self.scratch.pad.scores)
+            else {
                 return self.settle_harder_doubts(me, page);
             };
-            page = first.turned(answer);
+            if answer == usize::from(last) {
+                page = guess;
+            } else {
+                self.playbook.note_answer(page, answer);
+                page = first.turned(answer);
+            }
         }
         page
     }
 
     #[inline(never)]
     fn settle_harder_doubts(&mut self, me: Slot, mut page: Page) -> Page {
-        while let Node::Doubt(doubt, first) = self.playbook.node(page) {
+        while let Node::Doubt(doubt, first, _) = self.playbook.node(page) {
             let doubt = self.playbook.doubts[doubt];
             page = first.turned(self.unwatched(me, |mind| mind.answer(doubt)));
         }

@@ -41,7 +41,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
     pub(crate) fn condition(&mut self, unit: Slot, hp: Option<i64>, statuses: &[StatusId]) {
         statuses.iter().for_each(|&status| self.apply_status(unit, status));
         if let Some(hp) = hp {
-            *self.world.stat_mut(unit, StatId::HP) = hp.clamp(1, self.world.max_hp(unit));
+            self.world.set_stat(unit, StatId::HP, hp.clamp(1, self.world.max_hp(unit)));
         }
     }
 }

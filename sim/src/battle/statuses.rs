@@ -90,9 +90,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         for (&(stat, ref by), bonus) in status.stats.iter().zip(status.first_bonus..) {
             let old = self.world.state.marks.get(unit, Mark::Bonus(bonus));
             // The formula sees the stat without this bonus, so that it does not feed on itself.
-            *self.world.stat_mut(unit, stat) -= old;
+            let boosted = self.world.stat(unit, stat);
+            self.world.set_stat(unit, stat, boosted - old);
             let new = if lasts { self.status_whole(by, unit, id) } else { 0 };
-            *self.world.stat_mut(unit, stat) += old;
+            self.world.set_stat(unit, stat, boosted);
             let change = self.change_stat(unit, stat, new - old);
             self.world.state.marks.set(unit, Mark::Bonus(bonus), if lasts { old + change } else { 0 });
         }

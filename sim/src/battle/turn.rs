@@ -177,7 +177,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     pub(super) fn end_turn(&mut self, id: UnitId) {
         if self.world.is_present(id) {
             let unit = self.world.unit(id.slot);
-            if unit.is_afflicted | unit.listens.has(Moment::TurnEnd) | unit.terms.is_some() {
+            if unit.is_afflicted | unit.listens.has(Moment::TurnEnd) || self.world.lifespan(id.slot).is_some() {
                 cold_path();
                 self.close_turn(id);
             } else {
@@ -201,8 +201,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             return;
         }
         self.world.unit_mut(me).turns += 1;
-        let unit = self.world.unit(me);
-        if unit.terms.and_then(|terms| self.world.pack.summons[terms].turns) == Some(unit.turns) {
+        if self.world.lifespan(me) == Some(self.world.unit(me).turns) {
             self.remove(me);
             self.settle();
         }

@@ -22,9 +22,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             return 0;
         }
         let listens = victim.listens.has(Moment::Damaged) | victim.listens.has(Moment::HpBelow);
-        let hp = self.world.stat_mut(unit, StatId::HP);
-        let (is_fatal, amount) = (amount >= *hp, amount.min(*hp));
-        *hp -= amount;
+        let hp = self.world.stat(unit, StatId::HP);
+        let (is_fatal, amount) = (amount >= hp, amount.min(hp));
+        self.world.set_stat(unit, StatId::HP, hp - amount);
         if amount > 0 {
             self.world.unit_mut(unit).attacker = attacker;
         }
@@ -47,8 +47,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     pub(super) fn heal(&mut self, unit: Slot, source: Slot, amount: i64) {
-        let amount = amount.min(self.world.max_hp(unit) - self.world.stat(unit, StatId::HP));
-        *self.world.stat_mut(unit, StatId::HP) += amount;
+        let hp = self.world.stat(unit, StatId::HP);
+        let amount = amount.min(self.world.max_hp(unit) - hp);
+        self.world.set_stat(unit, StatId::HP, hp + amount);
         self.tell(Event::Healed { unit, source, amount });
     }
 
@@ -68,7 +69,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             _ => (before + by).clamp(if stat == max_hp { 1 } else { -WHOLE_NUMBER }, WHOLE_NUMBER),
         };
         if after != before {
-            *self.world.stat_mut(unit, stat) = after;
+            self.world.set_stat(unit, stat, after);
             self.tell(Event::StatChanged { unit, stat, by: after - before });
             if stat == max_hp {
                 self.fit_hp(unit);
@@ -90,6 +91,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let mover = self.world.unit_mut(unit);
         let (from, camp) = (std::mem::replace(&mut mover.at, to), mover.side.camp());
         self.world.board.shift(from, to, unit, camp);
+        self.world.portray_terrain(unit, to);
         self.tell(Event::Moved { unit, from, to, forced });
         if self.world.map.is_watched {
             cold_path();

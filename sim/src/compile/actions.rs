@@ -113,7 +113,8 @@ impl<'c> Compiler<'c> {
         let is_steady = !can_fail && !rolls_dice && only.iter().all(|only| trend(only) == Trend::Flat);
         let with_walk = if is_steady { prefer.as_ref().map_or(Trend::Falls, trend) } else { Trend::Unknown };
         let [test, worth] = [&only, &prefer].map(|formula| formula.as_ref().map(|formula| &formula.expr));
-        let yardstick = verb.as_ref().filter(|verb| verb.uses_an_ability()).and_then(|_| Yardstick::of(test, worth));
+        let yardstick =
+            verb.as_ref().filter(|verb| verb.uses_an_ability()).and_then(|_| Yardstick::of_sums(test, worth));
         Action {
             verb: verb.unwrap_or(Verb::EndTurn),
             when: self.optional_formula(&action.when, &path, "when", Context::ME),

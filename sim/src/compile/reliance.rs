@@ -3,9 +3,10 @@
 use fixedbitset::FixedBitSet;
 
 use super::Compiler;
-use crate::formula::{Counts, Expr, Field, Formula, Gist, Global, Subject};
+use crate::formula::{Expr, Field, Formula, Gists, Global, Subject, Yardstick};
 use crate::ids::{Id, StatId};
 use crate::pack::{Action, Op, Pack, Reliance, Verb};
+use crate::state::Portrait;
 
 impl Compiler<'_> {
     pub(super) fn note_reliance(&mut self) {
@@ -26,13 +27,23 @@ impl Compiler<'_> {
         order.is_plain = !order.has_phases()
             && order.extra_turns.is_empty()
             && order.by.as_ref().is_some_and(|by| !by.expr.can_fail());
-        note_gists(pack, &changes);
+        if Portrait::suits(pack) {
+            note_gists(pack, &changes);
+        }
     }
 }
 
 /// Lets the formulas that come up most often remember their values.
 fn note_gists(pack: &mut Pack, changes: &Changes) {
-    let counts = Counts::of(pack);
+    let is_by_role = |part: &Expr| changes.of_part(part) == Reliance::Roles;
+    let gists = &mut Gists::new(&is_by_role);
+    for action in pack.actions.values_mut().filter(|action| action.verb.uses_an_ability()) {
+        if action.yardstick.is_none() && !action.can_fail {
+            let [only, prefer] =
+                [&action.only, &action.prefer].map(|formula| formula.as_ref().map(|formula| &formula.expr));
+            action.yardstick = Yardstick::from_memory(only, prefer, gists);
+        }
+    }
     let effects = pack.code.iter_mut().filter_map(|op| match op {
         Op::Damage(formula) | Op::Heal(formula) | Op::Hit { chance: Some(formula), .. } => Some(formula),
         _ => None,
@@ -41,9 +52,8 @@ fn note_gists(pack: &mut Pack, changes: &Changes) {
         |action: &&mut Action| action.verb.uses_an_ability() || matches!(action.verb, Verb::Approach { .. });
     let choices = pack.actions.values_mut().filter(ranks_units).flat_map(|action| &mut action.prefer);
     let frequent = pack.rules.turn_order.by.iter_mut().chain(effects).chain(choices.filter(|choice| choice.is_long()));
-    let is_by_role = |part: &Expr| changes.of_part(part) == Reliance::Roles;
-    for (number, formula) in frequent.enumerate() {
-        formula.gist = Gist::of(&formula.expr, number, counts, &is_by_role).map(Box::new);
+    for formula in frequent {
+        formula.gist = gists.of(&formula.expr);
     }
 }
 

@@ -1,5 +1,6 @@
 //! A formula with its names resolved and its constants folded.
 
+use std::slice::from_ref;
 use std::sync::Arc;
 
 use super::{Look, Reading, Sign, floor};
@@ -264,16 +265,21 @@ impl Expr {
         }
     }
 
+    /// The parts right inside it, in the order in which they are worked out.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (parts, cases): (&[Self], &[(i64, Self)]) = match self {
+            Self::Unary(_, a) | Self::Chance(a) | Self::Aggregate(.., a) | Self::Site(_, a) => (from_ref(a), &[]),
+            Self::Binary(_, parts) | Self::Rand(parts) => (&**parts, &[]),
+            Self::If(parts) => (&**parts, &[]),
+            Self::Lookup(key, cases) => (from_ref(key), cases),
+            _ => (&[], &[]),
+        };
+        parts.iter().chain(cases.iter().map(|case| &case.1))
+    }
+
     /// Whether `test` holds of this or of any part inside it.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::Unary(_, a) | Self::Chance(a) | Self::Aggregate(.., a) | Self::Site(_, a) => a.any(test),
-                Self::Binary(_, parts) | Self::Rand(parts) => parts.iter().any(|part| part.any(test)),
-                Self::If(parts) => parts.iter().any(|part| part.any(test)),
-                Self::Lookup(key, cases) => key.any(test) || cases.iter().any(|case| case.1.any(test)),
-                _ => false,
-            }
+        test(self) || self.parts().any(|part| part.any(test))
     }
 
     pub fn rolls_dice(&self) -> bool {

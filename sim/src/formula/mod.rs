@@ -5,9 +5,12 @@ mod expr;
 mod gist;
 mod operand;
 mod realtime;
+mod recall;
 mod scope;
+mod scores;
 mod sum;
 pub mod syntax;
+mod throw;
 mod trend;
 mod values;
 mod yardstick;
@@ -15,12 +18,13 @@ mod yardstick;
 use std::fmt;
 
 pub use expr::{Aggregate, Binary, Expr, Field, Given, Global, Group, Subject, Unary};
-pub(crate) use gist::{Counts, Gist};
+pub(crate) use gist::{Gist, Gists};
 pub use realtime::{Look, Reading, Sign};
 pub(crate) use scope::{OUT_OF_REACH, Scope};
+pub(crate) use scores::Scores;
 pub(crate) use trend::Trend;
-pub(crate) use values::{Memory, Values};
-pub(crate) use yardstick::Yardstick;
+pub(crate) use values::Values;
+pub(crate) use yardstick::{Contest, Yardstick};
 
 use crate::limits::WHOLE_NUMBER;
 

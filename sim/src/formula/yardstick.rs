@@ -1,11 +1,12 @@
-//! Most actions choose a target by adding up a few stats, the distance and `caught`. For those, the whole choice is
-//! one closure, which works in whole numbers.
+//! An action's choice among a few targets, as one closure. Most add up a few stats, the distance and `caught`, which
+//! it does in whole numbers. For most others, it remembers each target's score.
 
 use std::fmt;
 use std::hint::select_unpredictable;
 
 use super::sum::{MOST_STATS, Sum};
-use super::{Binary, Expr, Field, Given, Subject};
+use super::{Binary, Expr, Field, Formula, Gists, Given, Scores, Subject, Unary};
+use crate::dice::AnyDice;
 use crate::grid::Pos;
 use crate::ids::{Id, Slot};
 use crate::state::{SlotSet, World};
@@ -66,14 +67,22 @@ fn total(multiples: &[Multiple], stats: &[i64], row: usize) -> i64 {
     multiples.iter().map(|&(column, factor)| stats[row + column] * factor).sum()
 }
 
-type Choose = dyn Fn(&World<'_>, Slot, SlotSet, i32) -> Option<Slot> + Send + Sync;
+/// A unit's choice among some targets, for an ability of some `area`.
+#[derive(Clone, Copy)]
+pub(crate) struct Contest {
+    pub me: Slot,
+    pub targets: SlotSet,
+    pub area: i32,
+}
+
+type Choose = dyn Fn(&World<'_>, &mut AnyDice<'_>, Contest, &mut Scores) -> Option<Slot> + Send + Sync;
 
 /// An action's `where` and `prefer`.
 pub(crate) struct Yardstick(Box<Choose>);
 
 impl Yardstick {
-    /// `None` unless both are simple enough.
-    pub fn of(only: Option<&Expr>, prefer: Option<&Expr>) -> Option<Self> {
+    /// `None` unless both are plain sums.
+    pub fn of_sums(only: Option<&Expr>, prefer: Option<&Expr>) -> Option<Self> {
         let only = only.map_or(Some(Measure::default()), Measure::of_comparison)?;
         let prefer = prefer.map_or(Some(Measure { distance: -1, ..Measure::default() }), Measure::of)?;
         Some(if only.caught != 0 || prefer.caught != 0 {
@@ -83,6 +92,17 @@ impl Yardstick {
         } else {
             Self::reading::<false, false>(only, prefer)
         })
+    }
+
+    /// For any other `where` and `prefer` that cannot fail, if they can be remembered as one formula.
+    pub fn from_memory(only: Option<&Expr>, prefer: Option<&Expr>, gists: &mut Gists<'_>) -> Option<Self> {
+        let nearness = || Expr::unary(Unary::Negate, Expr::Distance(Subject::Me, Subject::Target));
+        let (test, worth) = (only.cloned().unwrap_or(Expr::Number(1.0)), prefer.cloned().unwrap_or_else(nearness));
+        let score = Expr::choice(test, worth, Expr::Number(f64::NEG_INFINITY));
+        let score = Formula { gist: Some(gists.of(&score)?), ..Formula::new(score) };
+        Some(Self(Box::new(move |world, dice, Contest { me, targets, .. }, scores| {
+            scores.fill(targets, |target| score.recall(world, dice, [me, target], Scores::of))
+        })))
     }
 
     fn reading<const DISTANCE: bool, const CAUGHT: bool>(only: Measure, prefer: Measure) -> Self {
@@ -103,28 +123,32 @@ impl Yardstick {
         prefer: Measure,
     ) -> Self {
         let (only, prefer) = (only.padded::<TESTED>(), prefer.padded::<WEIGHED>());
-        Self(Box::new(move |world, me, targets, area| {
+        Self(Box::new(move |world, _, Contest { me, targets, area }, scores| {
             let stats = &world.state.stats[..];
             let least = -only.constant - total(&only.own, stats, world.row(me));
             let (grid, from) = (world.grid, if DISTANCE { world.unit(me).at } else { Pos::default() });
-            let mut best = (i64::MIN, me);
-            for target in targets {
+            scores.fill(targets, |target| {
                 let row = world.row(target);
                 let distance = if DISTANCE { grid.distance(from, world.unit(target).at).into() } else { 0 };
                 let caught = if CAUGHT { world.count_caught(target, area).into() } else { 0 };
                 let margin = total(&only.target, stats, row) + only.distance * distance + only.caught * caught;
                 let score = total(&prefer.target, stats, row) + prefer.distance * distance + prefer.caught * caught;
-                let score = select_unpredictable(margin >= least, score, i64::MIN);
-                best = select_unpredictable(score > best.0, (score, target), best);
-            }
-            (best.0 != i64::MIN).then_some(best.1)
+                select_unpredictable(margin >= least, score, Scores::UNFIT)
+            })
         }))
     }
 
-    /// The target that `me` prefers, for an ability of this `area`. Ties go by slot.
+    /// Scores the targets, and returns the best.
     #[inline(always)]
-    pub fn favourite(&self, world: &World<'_>, me: Slot, targets: SlotSet, area: i32) -> Option<Slot> {
-        self.0(world, me, targets, area)
+    pub fn judge(
+        &self,
+        world: &World<'_>,
+        dice: &mut AnyDice<'_>,
+        contest: Contest,
+        scores: &mut Scores,
+    ) -> Option<Slot> {
+        let best_by_slot = self.0(world, dice, contest, scores);
+        if world.has_slots_in_unit_order() { best_by_slot } else { scores.best_of(world, contest.targets) }
     }
 }
 

@@ -5,7 +5,6 @@ use crate::fault::ContentPath;
 use crate::formula::{Formula, Trend, Yardstick};
 use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ActionId, AiId, ItemId, RangeId, TagId};
-use crate::state::World;
 
 /// A list of actions, which lie side by side in [`Pack::actions`](super::Pack::actions).
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,12 +55,6 @@ pub struct Action {
 }
 
 impl Action {
-    /// A yardstick breaks ties by slot, so it serves only while that is unit order.
-    #[inline(always)]
-    pub(crate) fn yardstick_for(&self, world: &World<'_>) -> Option<&Yardstick> {
-        self.yardstick.as_ref().filter(|_| world.has_slots_in_unit_order())
-    }
-
     /// Whether a target with no rival is chosen without asking the formulas.
     #[inline(always)]
     pub(crate) fn takes_a_lone_target(&self) -> bool {

@@ -39,8 +39,8 @@ pub(crate) enum Node {
     Blank,
     /// The unit must think it through each time.
     Think,
-    /// With the node for the answer 0.
-    Doubt(u16, Page),
+    /// With the node for the answer 0, and the answer that it last had.
+    Doubt(u16, Page, u8),
     /// With the position that its move leads to.
     Command(u16, Page),
 }
@@ -112,6 +112,13 @@ impl Playbook {
         self.nodes[page.0 as usize]
     }
 
+    #[inline(always)]
+    pub fn note_answer(&mut self, page: Page, answer: usize) {
+        if let Node::Doubt(.., last) = &mut self.nodes[page.0 as usize] {
+            *last = answer as u8;
+        }
+    }
+
     /// A node's command, which the unit is about to carry out.
     #[inline(always)]
     pub fn follow(&mut self, command: u16, next: Page) -> Command {
@@ -142,13 +149,13 @@ impl Playbook {
         let mut page = self.page_of(position).turned(me.index());
         for &Fork { doubt, answer, answers } in forks {
             let doubt = self.doubts.number(doubt)?;
-            let first = if let Node::Doubt(known, first) = self.node(page) {
+            let first = if let Node::Doubt(known, first, _) = self.node(page) {
                 debug_assert_eq!(known, doubt, "the same answers lead to the same doubt");
                 first
             } else {
                 self.add_blanks(answers)
             };
-            self.nodes[page.0 as usize] = Node::Doubt(doubt, first);
+            self.nodes[page.0 as usize] = Node::Doubt(doubt, first, answer as u8);
             page = first.turned(answer);
         }
         self.nodes[page.0 as usize] = Node::Think;

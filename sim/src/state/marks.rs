@@ -98,6 +98,11 @@ impl Marks {
         self.ids_from(owner, Mark::Stacks(first)).map(StatusId)
     }
 
+    #[inline]
+    pub(super) fn triggers(&self, owner: Slot) -> impl Iterator<Item = TriggerId> {
+        self.ids_from(owner, Mark::Trigger(TriggerId(0))).map(TriggerId)
+    }
+
     pub fn items(&self, owner: Slot) -> impl Iterator<Item = ItemId> {
         self.ids_from(owner, Mark::Charges(ItemId(0))).map(ItemId)
     }

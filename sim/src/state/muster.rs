@@ -13,6 +13,8 @@ const LANES: usize = 8;
 pub(crate) struct SlotSet(u64);
 
 impl SlotSet {
+    pub const SLOTS: usize = SLOTS;
+
     #[inline(always)]
     pub fn only_one(mut self) -> Option<Slot> {
         self.next().filter(|_| self.0 == 0)

@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use std::iter::successors;
 
 use super::board::{Board, LineUp};
-use super::{Presence, State, Unit, UnitId};
+use super::{Portrait, Presence, State, Unit, UnitId};
 use crate::battle::{Failure, Mishap};
 use crate::dice::SeededDice;
 use crate::formula::{Formula, Group, Scope, Values};
@@ -33,6 +33,8 @@ pub struct World<'p> {
     columns: usize,
     pub(crate) failure: Cell<Option<Failure>>,
     pub(crate) values: Values,
+    /// By slot, and only while values are being remembered.
+    pub(super) portraits: Vec<Portrait>,
 }
 
 impl<'p> World<'p> {
@@ -62,6 +64,7 @@ impl<'p> World<'p> {
             columns,
             failure,
             values: Values::default(),
+            portraits: Vec::new(),
         }
     }
 
@@ -71,6 +74,7 @@ impl<'p> World<'p> {
         for (index, unit) in self.state.units.iter().enumerate().filter(on_board) {
             self.board.lift(unit.at, Slot::new(index), unit.side.camp());
         }
+        self.portraits.clear();
         change(&mut self.state);
         if let Some(other) = self.other_view.as_mut().filter(|_| self.is_clocked != self.state.bout.is_some()) {
             std::mem::swap(&mut self.map, &mut other.0);
@@ -158,10 +162,13 @@ impl<'p> World<'p> {
         self.stat(slot, self.pack.rules.max_of(StatId::HP))
     }
 
-    #[inline]
-    pub(crate) fn stat_mut(&mut self, slot: Slot, stat: StatId) -> &mut i64 {
+    #[inline(always)]
+    pub(crate) fn set_stat(&mut self, slot: Slot, stat: StatId, value: i64) {
         let row = self.row(slot);
-        &mut self.state.stats[row + stat.index()]
+        self.state.stats[row + stat.index()] = value;
+        if stat == StatId::HP {
+            self.portray_hp(slot, value);
+        }
     }
 
     /// The AI list that a status forces on a unit, even on one that a player commands.
@@ -194,6 +201,12 @@ impl<'p> World<'p> {
     #[inline]
     pub fn maker(&self, slot: Slot) -> Option<Slot> {
         self.unit(slot).maker.get()
+    }
+
+    /// The turns after which a summoned unit goes.
+    #[inline(always)]
+    pub(crate) fn lifespan(&self, slot: Slot) -> Option<u32> {
+        self.pack.summons[self.unit(slot).terms?].turns
     }
 
     /// The units on the board that this one has made, in unit order.

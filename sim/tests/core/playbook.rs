@@ -134,7 +134,7 @@ proptest! {
         prop_assert_eq!(kept, afresh);
     }
 
-    /// A `min` that never bites hides from the engine that a formula is a plain sum.
+    /// A `min` that never bites hides from the engine that a formula is a plain sum, or one to remember.
     #[test]
     fn plain_sums_choose_as_other_formulas_do(seed: u64) {
         let generator = &mut Generator::new(seed, true);
@@ -142,7 +142,7 @@ proptest! {
         let (left, right, prefer) = (sum(generator), sum(generator), sum(generator));
         let (test, has_where) = (generator.pick(&["<", "<=", ">", ">="]), generator.pick(&[true, false]));
         pack["abilities"]["ability0"]["range"] = json!([1, 2]);
-        let [plain, hidden] = [("", ""), ("min(9999, ", ")")].map(|(open, close)| {
+        let [plain, hidden] = [("", ""), ("min(9999 + self.x, ", ")")].map(|(open, close)| {
             let mut attack = json!({"do": "attack", "prefer": format!("{open}{prefer}{close}")});
             if has_where {
                 attack["where"] = format!("{open}{left}{close} {test} {right}").into();
@@ -153,6 +153,34 @@ proptest! {
             first_run(&pack)
         });
         prop_assert_eq!(plain, hidden);
+    }
+
+    /// No score can be remembered if it reads `self.x`, so the engine asks the formulas about each target.
+    #[test]
+    fn remembered_scores_choose_as_the_formulas_do(seed: u64) {
+        let generator = &mut Generator::new(seed, true);
+        let mut pack = beyond_the_core(generator);
+        let wishes = ["-abs(distance - 2)", "-target.hp / target.max_hp", "min(target.hp, self.atk)", "target.def // 3"];
+        let wish = generator.pick(&wishes);
+        let (test, luck) = generator.pick(&[
+            (None, "0"),
+            (None, "rand(0, 2)"),
+            (None, "chance(50)"),
+            (Some("target.hp > 3 or distance < 2"), "0"),
+            (Some("chance(70)"), "0"),
+        ]);
+        pack["abilities"]["ability0"]["range"] = json!([2, 3]);
+        let summon = json!({"summon": {"unit": "kind1", "turns": 1, "limit": 2}});
+        pack["encounters"]["fight"]["events"] = json!([{"on": "turn_end", "when": "chance(30)", "effects": [summon]}]);
+        let [remembered, asked] = ["0", "(self.x < 0)"].map(|nothing| {
+            let mut attack = json!({"do": "attack", "prefer": format!("{wish} + {luck} + {nothing}")});
+            test.inspect(|&test| attack["where"] = test.into());
+            for list in pack["ai"].as_object_mut().unwrap().values_mut() {
+                *list = json!([attack, {"do": "approach"}]);
+            }
+            first_run(&pack)
+        });
+        prop_assert_eq!(remembered, asked);
     }
 
     #[test]
@@ -261,18 +289,30 @@ fn a_formula_gives_the_same_from_memory() {
         "rand(distance, target.hp // 300) + chance(30 * self.def)",
         "rand(0, 200 * distance) // 50",
         "if(chance(50 * distance), 5, 1)",
+        "if(chance(100 / 3 + distance / 7), 5, 1)",
+        "rand(0, rand(1, 4))",
+        "rand(0, 400 * distance) // 90",
+        "rand(1, 20) + rand(1, 20) + target.hp - target.hp // 8 * 8",
+        "if(chance(5), 6 / (distance - 1), 2)",
+        "if(chance(20), 0 / (round - 2), 2)",
+        "1 + 3 * target.triggers.hurt + self.triggers.hurt",
+        "1 + target.mp - target.mp // 3 * 3 + self.mp // 2 - self.mp // 6 * 3",
     ];
-    // A key holds an hp only below 4,096.
-    for (formula, hp) in formulas.into_iter().flat_map(|formula| [(formula, 900), (formula, 4100)]) {
+    // A portrait shows an hp only below 1,048,575, and a key holds other stats only below 4,096.
+    let sizes = [(900, 90), ((1 << 20) + 9, 4100)];
+    for (formula, (hp, mp)) in formulas.into_iter().flat_map(|formula| sizes.map(|size| (formula, size))) {
         let mut pack = hunt(1, 2);
-        let stats = json!({"stats": {"hp": hp, "move": 2}, "ai": "roam"});
+        let stats = json!({"stats": {"hp": hp, "mp": mp, "move": 2}, "ai": "roam"});
         let attack = json!({"do": "attack", "prefer": format!("abs({formula}) // 2 + rand(1, 9)")});
+        let hurt = |key: &str| json!({"when": "chance(40)", "steps": [{"trigger": {key: "hurt", "on": "target"}}]});
+        let effects = json!([{"damage": formula}, {"damage": "rand(0, 1)"}, hurt("set"), hurt("clear")]);
         merge(
             &mut pack,
             json!({
+                "rules": {"stats": ["def", "mp"]},
                 "terrain": {"wood": {"symbol": "f", "cost": {"foot": 1}, "values": {"cover": 2}}},
                 "maps": {"road": {"rows": ["f..", ".f."]}},
-                "abilities": {"bite": {"range": [1, 2], "effects": [{"damage": formula}, {"damage": "rand(0, 1)"}]}},
+                "abilities": {"bite": {"range": [1, 2], "cost": {"mp": 1}, "effects": effects}},
                 "ai": {"roam": [{"do": "flee", "when": "chance(30)"}, attack]},
                 "units": {"left": stats, "hunter": stats, "right": stats},
                 "encounters": {"fight": {"max_rounds": 8}},

@@ -86,6 +86,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             call_roll(state);
         });
         self.world.failure.set(failure);
+        if self.world.values.has_table() {
+            self.start_remembering();
+        }
         self.match_paths();
     }
 
