@@ -12,11 +12,15 @@ use super::layout::{self, Document, Mistake};
 use super::maps::{self, Mapping};
 use super::plan::{Job, Output, Reading};
 use super::room::{MAX_JSON_BYTES, Room};
+use super::share::{Share, convert_each, fits, not_now};
 use super::{Args, Outcome, Render};
 use crate::diagnostics::{Diagnostic, Pile, Source};
 use crate::limits::MAX_FILE_BYTES;
 use crate::schema_check::Schema;
 use crate::{files, paths};
+
+/// A text is tried with a share of memory if that is this many times its size.
+const GROWTH: u64 = 8;
 
 /// Writes one file's result as it stands so many levels inside other JSON.
 type Json<'a> = &'a dyn Fn(usize, &mut dyn Write) -> io::Result<()>;
@@ -43,15 +47,19 @@ impl Converter {
     }
 
     /// Converts an output's files, and hands the JSON to `take` if all are sound.
-    pub fn convert<T>(&self, output: &Output, take: impl FnOnce(Render) -> Outcome<T>) -> Outcome<T> {
+    pub fn convert<T>(&self, output: &Output, share: Share, take: impl FnOnce(Render) -> Outcome<T>) -> Outcome<T> {
+        // A stale result is read, to show where it differs.
+        if !output.path.iter().all(|old| fits(old, share, 1)) {
+            return not_now();
+        }
         if let ([job], false) = (&output.jobs[..], output.keyed) {
-            return self.with_json(job, |json| take(&|out| json(0, out).and_then(|()| out.write_all(b"\n"))));
+            return self.with_json(job, share, |json| take(&|out| json(0, out).and_then(|()| out.write_all(b"\n"))));
         }
-        let (mut room, mut members, mut faults) = (Room::default(), Vec::new(), Pile::default());
-        for job in &output.jobs {
-            let member = self.with_json(job, |json| Ok(Ok(room.hold(|out| json(1, out)))))?;
-            member.map_or_else(|found| faults.add(found), |member| members.push(member));
-        }
+        let (room, mut members, mut faults) = (Room::new(MAX_JSON_BYTES), Vec::new(), Pile::default());
+        let hold = |job: &Job, share| self.with_json(job, share, |json| Ok(Ok(room.hold(|out| json(1, out)))));
+        convert_each(&output.jobs, hold, |_, member| {
+            member.map(|member| member.map_or_else(|found| faults.add(found), |member| members.push(member)))
+        })?;
         if members.len() < output.jobs.len() {
             return Ok(Err(faults.into_vec()));
         }
@@ -69,31 +77,42 @@ impl Converter {
 
     /// Writes a member that there was no room to hold.
     fn convert_again(&self, job: &Job, out: &mut dyn Write) -> io::Result<()> {
-        let written = self.with_json(job, |json| Ok(Ok(json(1, out)))).map_err(io::Error::other)?;
+        let written = self.with_json(job, None, |json| Ok(Ok(json(1, out)))).map_err(io::Error::other)?;
         written.map_err(|_| io::Error::other(format!("{} changed while it was converted", job.path.display())))?
     }
 
-    fn with_json<T>(&self, job: &Job, take: impl FnOnce(Json) -> Outcome<T>) -> Outcome<T> {
+    fn with_json<T>(&self, job: &Job, share: Share, take: impl FnOnce(Json) -> Outcome<T>) -> Outcome<T> {
+        if !fits(&job.path, share, GROWTH) {
+            return not_now();
+        }
         let source = match files::read_as(&job.path, self.encoding, MAX_FILE_BYTES)? {
             Ok(source) => files::with_line_feeds(source),
             Err(diagnostic) => return Ok(Err(vec![diagnostic])),
         };
         match job.reading {
-            Reading::Guess if maps::is_map(&source) => self.with_map(&source, take),
+            Reading::Guess if maps::is_map(&source) => match share {
+                Some(_) => not_now(),
+                None => self.with_map(&source, take),
+            },
             _ if let Some(mistake) = layout::overlong_line(&source.text) => Ok(Err(placed(&source, vec![mistake]))),
-            Reading::Layout(layout) => self.with_text(&source, &layout.program, take),
-            Reading::Guess => self.with_inferred(&source, take),
+            Reading::Layout(layout) => self.with_text(&source, &layout.program, share, take),
+            Reading::Guess => self.with_inferred(&source, share, take),
         }
     }
 
-    fn with_inferred<T>(&self, source: &Arc<Source>, take: impl FnOnce(Json) -> Outcome<T>) -> Outcome<T> {
+    fn with_inferred<T>(
+        &self,
+        source: &Arc<Source>,
+        share: Share,
+        take: impl FnOnce(Json) -> Outcome<T>,
+    ) -> Outcome<T> {
         let mut inferred = match layout::infer(&source.text, paths::has_extension(&source.path, &["csv", "tsv"])) {
             Ok(inferred) => inferred,
             Err(mistake) => return Ok(Err(placed(source, vec![mistake]))),
         };
         let program = layout::compile(&inferred)?;
         if !self.print_layout {
-            return self.with_text(source, &program, take);
+            return self.with_text(source, &program, share, take);
         }
         // A layout that does not quite read the file is the one most in need of editing.
         if let Ok(document) = program.read(&source.text, "", false) {
@@ -106,10 +125,16 @@ impl Converter {
         &self,
         source: &Arc<Source>,
         program: &layout::Program,
+        share: Share,
         take: impl FnOnce(Json) -> Outcome<T>,
     ) -> Outcome<T> {
         let name = source.path.file_stem().unwrap_or_default().to_string_lossy();
-        let deliver = |json: Json| self.deliver(json, take);
+        let deliver = |json: Json| self.deliver(json, share, take);
+        if let Some(room) = share {
+            let document = program.read_within(&source.text, &name, room);
+            let delivered = document.and_then(|all| deliver(&|depth, out| all.write(depth, out)).ok());
+            return delivered.unwrap_or_else(not_now);
+        }
         let delivered = match program.read_in_parts(&source.text, &name) {
             Some(parts) => parts.map(|parts| deliver(&|depth, out| parts.write(depth, out))),
             None => program.read(&source.text, &name, false).map(|all| deliver(&|depth, out| all.write(depth, out))),
@@ -126,10 +151,15 @@ impl Converter {
     }
 
     /// Hands the JSON on, unless it breaks the schema.
-    fn deliver<T>(&self, json: Json, take: impl FnOnce(Json) -> Outcome<T>) -> Result<Outcome<T>, Vec<Fault>> {
+    fn deliver<T>(
+        &self,
+        json: Json,
+        share: Share,
+        take: impl FnOnce(Json) -> Outcome<T>,
+    ) -> Result<Outcome<T>, Vec<Fault>> {
         let Some(schema) = &self.schema else { return Ok(take(json)) };
         let root = ContentPath::default();
-        let Some(bytes) = Room::default().hold(|out| json(0, out)) else {
+        let Some(bytes) = Room::new(share.unwrap_or(MAX_JSON_BYTES)).hold(|out| json(0, out)) else {
             let message = format!("the result passes the limit of {} MiB for a schema's check", MAX_JSON_BYTES >> 20);
             return Err(vec![Fault::error("too-large", &root, message).help("split the file".to_owned())]);
         };
@@ -143,7 +173,7 @@ impl Converter {
             Ok(document) => document,
             Err(diagnostics) => return Ok(Err(diagnostics)),
         };
-        let delivered = self.deliver(&|depth, out| document.write(depth, out), take);
+        let delivered = self.deliver(&|depth, out| document.write(depth, out), None, take);
         delivered.unwrap_or_else(|faults| Ok(Err(against_schema(source, None, faults))))
     }
 }

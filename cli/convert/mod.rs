@@ -6,6 +6,7 @@ mod layouts;
 mod maps;
 mod plan;
 mod room;
+mod share;
 mod store;
 
 use std::io::{self, Write};
@@ -88,14 +89,16 @@ impl Args {
         let converter = Converter::new(self)?;
         let (mut stored, mut faults, mut failure) = (Vec::new(), Pile::default(), None);
         faults.add(self.unused_layouts(layouts, &plan, policy));
-        // One file at a time: with constants or compression, even a small one may need all the memory that is allowed.
-        for output in &plan.outputs {
-            match converter.convert(output, |render| self.deliver(output, render, policy)) {
+        let convert =
+            |output: &Output, share| converter.convert(output, share, |render| self.deliver(output, render, policy));
+        share::convert_each(&plan.outputs, convert, |output, outcome| {
+            match outcome {
                 Ok(Ok(state)) => stored.extend(output.path.clone().map(|path| (path, state))),
                 Ok(Err(found)) => faults.add(found),
-                Err(error) => failure = failure.or(Some(error)),
+                Err(error) => _ = failure.get_or_insert(error),
             }
-        }
+            Ok(())
+        })?;
         let planned = plan.outputs.into_iter().filter_map(|output| output.path).collect();
         let diagnostics = faults.into_vec();
         Ok(Report {

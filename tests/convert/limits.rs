@@ -58,3 +58,21 @@ fn a_text_or_a_tileset_past_its_size_is_refused() {
         assert_eq!(refusal(&folder, input), format!("{large}:1: the file is larger than the limit of {limit} MiB"));
     }
 }
+
+/// On 64 threads a share is 1 MiB. One file is too long for that, one grows past it, and one is faulty.
+#[test]
+fn files_that_need_more_than_a_share_of_memory_convert_all_the_same() {
+    let layout = json!({"files": "*.txt", "read": {"repeat": {"match": "x", "set": {"pad": "a".repeat(30)}}}});
+    let folder = Folder::with(&[("layout.json", &layout.to_string())]);
+    for (name, lines) in [("a", 1), ("b", 70_000), ("c", 40_000), ("d", 2)] {
+        folder.write(&format!("text/{name}.txt"), "x\n".repeat(lines));
+    }
+    let on =
+        |jobs, status| folder.run(&words(&format!("convert text --layout layout.json --jobs {jobs}"))).expect(status);
+    let alone = on(1, 0).json();
+    assert_eq!(["a", "b", "c", "d"].map(|name| alone[name].as_array().unwrap().len()), [1, 70_000, 40_000, 2]);
+    assert!(on(64, 0).json() == alone);
+    folder.write("text/d.txt", "x\ny\n");
+    let said = on(64, 1).stderr;
+    assert!(said.contains("d.txt:2:1") && said == on(1, 1).stderr, "{said}");
+}

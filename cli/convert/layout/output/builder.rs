@@ -38,6 +38,8 @@ pub struct Builder<'a> {
     seen_in: Vec<u32>,
     objects: u32,
     tree: Tree<'a>,
+    /// The most bytes that it may hold.
+    pub room: usize,
 }
 
 /// An object that is still open.
@@ -67,6 +69,7 @@ impl<'a> Builder<'a> {
             seen_in: vec![0; program.keys.len()],
             objects: 0,
             tree: Tree::default(),
+            room: MAX_HELD_BYTES,
         }
     }
 
@@ -92,10 +95,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Whether what has been read, and so many `more` bytes, are within [`MAX_HELD_BYTES`].
+    /// Whether what has been read, and so many `more` bytes, fit its room.
     #[inline]
     pub fn has_room(&self, more: usize) -> bool {
-        self.tape.end() + (self.keys.len() + self.entries.len()) * MEMBER_BYTES + more <= MAX_HELD_BYTES
+        self.tape.end() + (self.keys.len() + self.entries.len()) * MEMBER_BYTES + more <= self.room
     }
 
     /// The key for a name found in the text.

@@ -87,9 +87,14 @@ impl Program {
         file_name: &'a str,
         with_places: bool,
     ) -> Result<Document<'a>, Vec<Mistake>> {
-        let mut reader = Reader { with_places, ..Reader::new(self, text, file_name, text.len()) };
-        let whole = reader.read(self.root, Input::Lines, Mode::Value);
-        reader.finish(whole)
+        Reader { with_places, ..Reader::new(self, text, file_name, text.len()) }.read_all()
+    }
+
+    /// The same, unless the text has a mistake or its values need more than `room` bytes.
+    pub fn read_within<'a>(&'a self, text: &'a str, file_name: &'a str, room: usize) -> Option<Document<'a>> {
+        let mut reader = Reader::new(self, text, file_name, text.len());
+        reader.out.room = room;
+        reader.read_all().ok()
     }
 }
 
@@ -116,6 +121,11 @@ impl<'a> Reader<'a> {
             depth: 0,
             steps: limits::steps(bytes, program.nodes.len()),
         }
+    }
+
+    fn read_all(mut self) -> Result<Document<'a>, Vec<Mistake>> {
+        let whole = self.read(self.program.root, Input::Lines, Mode::Value);
+        self.finish(whole)
     }
 
     /// The result, once the `whole` of the layout has been tried.
