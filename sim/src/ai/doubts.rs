@@ -106,7 +106,8 @@ impl Mind<'_, ()> {
             let Doubt::Quarry(id) = doubt else { return 0 };
             let (action, enemies) = (&self.world.pack.actions[id], &self.world.state.rosters[self.mover.camp ^ 1]);
             let Verb::Approach { within } = action.verb else { return 0 };
-            let quarry = self.preferred_enemy(action, within).ok();
+            let appraisal = self.appraise(action, within);
+            let quarry = self.preferred_enemy(appraisal).ok();
             enemies.iter().position(|&enemy| Some(enemy) == quarry).map_or(0, |index| index + 1)
         })
     }

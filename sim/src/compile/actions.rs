@@ -110,7 +110,7 @@ impl<'c> Compiler<'c> {
         let (reads_caught, reads_spent) = (reads(Given::Caught), reads(Given::Spent));
         let (can_fail, rolls_dice) = (judges().any(Expr::can_fail), judges().any(Expr::rolls_dice));
         let trend = |formula: &Formula| Trend::of(&formula.expr, Given::Walk);
-        let is_steady = !can_fail && !rolls_dice && only.iter().all(|only| trend(only) == Trend::Flat);
+        let is_steady = only.iter().all(|only| trend(only) == Trend::Flat);
         let with_walk = if is_steady { prefer.as_ref().map_or(Trend::Falls, trend) } else { Trend::Unknown };
         let [test, worth] = [&only, &prefer].map(|formula| formula.as_ref().map(|formula| &formula.expr));
         let yardstick =

@@ -53,6 +53,11 @@ impl<'a> Scope<'a> {
         (self.target, self.rows[1]) = (target, self.world.row(target));
     }
 
+    #[inline]
+    pub fn me(&self) -> Slot {
+        self.me
+    }
+
     /// `self` and `target`.
     #[inline]
     pub(super) fn pair(&self) -> [Slot; 2] {

@@ -17,7 +17,7 @@ impl Trend {
         match *expr {
             _ if !expr.any(&mut |part| *part == Expr::Given(input)) => Self::Flat,
             Expr::Given(_) => Self::Rises,
-            Expr::Unary(Unary::Floor | Unary::Ceil, ref part) => of(part),
+            Expr::Unary(Unary::Floor | Unary::Ceil, ref part) | Expr::Site(_, ref part) => of(part),
             Expr::Unary(Unary::Negate, ref part) => of(part).times(-1.0),
             Expr::Binary(op, ref parts) => match (op, &**parts) {
                 (Binary::Add | Binary::Min | Binary::Max, [a, b]) => of(a).beside(of(b)),

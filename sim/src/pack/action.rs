@@ -44,7 +44,7 @@ pub struct Action {
     pub(crate) yardstick: Option<Yardstick>,
     /// Whether `where` or `prefer` rolls dice.
     pub(crate) rolls_dice: bool,
-    /// How an enemy's score goes with its `walk`. Unknown if `where` reads that, or if asking could roll dice or fail.
+    /// How an enemy's score goes with its `walk`. Unknown if `where` reads that.
     pub(crate) with_walk: Trend,
     pub(crate) when_relies_on: Reliance,
     /// That of `where` and `prefer`.

@@ -12,8 +12,18 @@ use tiltyard_sim::{Battle, Event, Next, SeededDice};
 use crate::generator::Generator;
 use crate::{FIGHT, GRIDS, compile, seeded, warm_up};
 
-const PREFERENCES: [&str; 4] =
-    ["-target.hp", "-walk - 9 * target.hp", "target.atk - walk // 30", "max(-walk, -60) - target.hp"];
+const PREFERENCES: [&str; 10] = [
+    "-target.hp",
+    "-walk - 9 * target.hp",
+    "target.atk - walk // 30",
+    "max(-walk, -60) - target.hp",
+    "rand(1, 9)",
+    "rand(0, 40) - walk",
+    "-target.hp / target.atk",
+    "-walk - 99 * target.hp / target.atk",
+    "9 / (target.atk - 5)",
+    "9 / (target.atk - 5) - walk",
+];
 
 fn dijkstra(
     world: &World<'_>,
@@ -146,7 +156,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(24))]
 
     /// A term that is always 0 hides from the engine how the score goes with the walk, so it must find every walk.
     #[test]
@@ -160,11 +170,14 @@ proptest! {
             }
             let pack = compile(pack.clone());
             let mut battle = Battle::new(&pack, FIGHT, SeededDice::new(0, 0), Vec::<Event>::new());
-            battle.play().unwrap();
-            battle.watcher
+            (battle.play().err().map(|fault| (fault.unit, fault.mishap)), battle.watcher)
         });
         prop_assert_eq!(bounded, full);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn a_battle_is_the_same_by_searches_as_by_remembered_fields(seed: u64, grid in 0..GRIDS.len()) {
