@@ -8,7 +8,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use tiltyard_sim::ids::EncounterId;
-use tiltyard_sim::{Battle, SeededDice};
+use tiltyard_sim::{Battle, Playbooks, SeededDice};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -35,6 +35,8 @@ fn a_warm_battle_allocates_nothing() {
         let text = generator::Generator::new(seed, true).pack(20).to_string();
         let (_, pack) = tiltyard_sim::load::load(&[("tiltyard.json", &text)]).unwrap();
         let mut battle = Battle::new(&pack, EncounterId(0), SeededDice::new(0, 0), ());
+        // With many runs foretold, it learns its positions at once and not little by little.
+        battle.borrow_playbook(&mut Playbooks::default(), u64::MAX);
         // The same five runs, over and over.
         let mut allocations_in = |turns: u64| {
             let (before, mut played) = (ALLOCATIONS.get(), 0);
