@@ -37,6 +37,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// Gives a unit its kind's stats again, and hp without end.
     pub(crate) fn refresh_foe(&mut self, foe: Slot) {
+        debug_assert!(!self.world.keeps_portraits(), "values are remembered by role, and these are not the role's");
         let (row, stats) = (self.world.row(foe), &self.world.role(foe).stats);
         self.world.state.stats[row..row + stats.len()].copy_from_slice(stats);
         for stat in [StatId::HP, self.world.pack.rules.max_of(StatId::HP)] {

@@ -90,14 +90,40 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 
     /// Takes a unit off the board as dead, and queues its burial.
     pub(super) fn remove(&mut self, slot: Slot) {
+        debug_assert!(self.world.is_on_board(slot), "only a unit on the board can leave it");
+        let Unit { at, side, .. } = *self.world.unit(slot);
+        self.world.board.lift(at, slot, side.camp());
+        self.world.state.work.graves.push(slot);
+        self.pronounce_dead(slot);
+    }
+
+    #[inline(always)]
+    fn pronounce_dead(&mut self, slot: Slot) {
         let unit = self.world.unit_mut(slot);
         unit.presence = Presence::Dead;
-        let (at, side) = (unit.at, unit.side);
-        self.world.board.lift(at, slot, side.camp());
+        let side = unit.side;
         self.world.set_stat(slot, StatId::HP, 0);
         self.world.state.present[side as usize] -= 1;
-        self.world.state.work.graves.push(slot);
         self.tell(Event::Died { unit: slot });
+    }
+
+    /// For a made unit that is counted as present but has no tile. Its death has no effects.
+    pub(super) fn discard(&mut self, slot: Slot) {
+        self.pronounce_dead(slot);
+        self.vacate(slot);
+        self.world.state.marks.retain(|owner| owner != slot);
+    }
+
+    /// Frees a dead unit's slot. Its marks must go too.
+    #[inline(always)]
+    fn vacate(&mut self, dead: Slot) {
+        self.disown(dead);
+        while let Some(orphan) = self.world.unit(dead).summons[0].get() {
+            self.disown(orphan);
+        }
+        self.world.unit_mut(dead).is_gone = true;
+        self.world.portray_no_triggers(dead);
+        self.world.state.vacant.push(dead);
     }
 
     /// Once nothing queued refers to the dead, drops them from the rosters and frees their slots, all in one pass.
@@ -110,13 +136,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 self.world.state.broken[placement.side.camp()] |= placement.vital && stays_dead;
                 continue;
             }
-            self.disown(dead);
-            while let Some(orphan) = self.world.unit(dead).summons[0].get() {
-                self.disown(orphan);
-            }
-            self.world.unit_mut(dead).is_gone = true;
-            self.world.portray_no_triggers(dead);
-            self.world.state.vacant.push(dead);
+            self.vacate(dead);
             any_gone = true;
         }
         let state = &mut self.world.state;

@@ -124,7 +124,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         while let Some(made) = next {
             let unit = self.world.unit(made);
             next = unit.siblings[1].get();
-            if let Some(upkeep) = unit.terms.map(|terms| &pack.summons[terms].upkeep) {
+            if let Some(upkeep) = unit.terms.map(|terms| &pack.summons[terms].upkeep)
+                && self.world.is_on_board(made)
+            {
                 if legal::can_pay(&self.world, me, upkeep) { self.pay(me, upkeep) } else { self.remove(made) }
             }
         }

@@ -4,8 +4,9 @@ use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiltyard_sim::battle::{Aim, Refusal};
 use tiltyard_sim::grid::Pos;
-use tiltyard_sim::ids::{Slot, StatId};
-use tiltyard_sim::{Command, Deed, Next, Pack};
+use tiltyard_sim::ids::{EncounterId, Slot, StatId};
+use tiltyard_sim::load::load;
+use tiltyard_sim::{Battle, Command, Deed, Next, Outcome, Pack, SeededDice};
 
 use crate::support::{merge, pack};
 use crate::timeline::{battle, finish};
@@ -83,6 +84,35 @@ fn a_unit_made_on_the_lane_comes_back_beside_its_maker() {
     6: fighter uses strike on dummy; dummy loses 3 hp; event units.dummy.events.0; imp#2 appears at [5, 0]
     round 1: the duel ends; imp#2 is put on [3, 0]
     ");
+}
+
+#[test]
+fn a_unit_made_on_the_lane_dies_if_the_map_has_no_room() {
+    let pack = json!({
+        "format": 1,
+        "rules": {"stats": ["mp"], "turn_order": {"kind": "initiative", "by": "0"}},
+        "terrain": {"grass": {"symbol": ".", "cost": {"foot": 1}}},
+        "maps": {"ledge": {"rows": [".."]}, "lane": {"rows": ["......"]}},
+        "abilities": {"call": {"target": "enemy", "range": [1, 9], "recovery": 30, "effects": [
+            {"damage": 1},
+            {"spawn": {"unit": "imp", "upkeep": {"mp": 1}}},
+        ]}},
+        "ai": {"fight": [{"do": "attack"}]},
+        "units": {
+            "caller": {"movement": "foot", "attack": "call", "ai": "fight", "stats": {"hp": 6}},
+            "imp": {"movement": "foot", "ai": "fight", "stats": {"hp": 1}},
+        },
+        "encounters": {"fight": {"map": "ledge", "duel": {"map": "lane", "ticks": 20}, "units": [
+            {"id": "hero", "unit": "caller", "side": "player", "at": [0, 0]},
+            {"id": "foe", "unit": "caller", "side": "enemy", "at": [1, 0]},
+        ]}},
+    });
+    let pack = load(&[("tiltyard.json", &pack.to_string())]).unwrap().1;
+    let mut battle = Battle::new(&pack, EncounterId(0), SeededDice::new(0, 0), ());
+    // In each duel the defender loses 1 hp, and strikes back at the attacker's imp. The hero attacks first.
+    assert_eq!((battle.play(), battle.state().round), (Ok(Outcome::Win), 6));
+    assert_eq!(battle.state().present.iter().sum::<u32>(), 1);
+    assert!(battle.state().units[2..].iter().all(|imp| imp.is_gone));
 }
 
 #[test]

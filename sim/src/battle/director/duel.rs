@@ -157,11 +157,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// Puts a unit that appeared on the lane onto the map: by its placement, or else by its maker.
     fn bring_back(&mut self, slot: Slot, attacker: Slot) {
         let (world, from, side) = (&self.world, self.world.unit(slot).at, self.world.unit(slot).side);
+        let is_placed = world.placement(slot).is_some();
         let maker = world.maker(slot).filter(|&maker| world.is_on_board(maker)).unwrap_or(attacker);
         let centre = world.placement(slot).map_or(world.unit(maker).at, |placement| placement.at);
         let Some(to) = self.nearest_free(world.role(slot).movement, centre) else {
-            self.world.state.present[side as usize] -= 1;
-            return;
+            // A placed unit stays hidden, as when it is revealed with no room.
+            return if is_placed { self.world.state.present[side as usize] -= 1 } else { self.discard(slot) };
         };
         self.change_view(|state| {
             let unit = &mut state.units[slot.index()];
