@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
+use tiltyard_sim::load::MANIFEST;
 
 use crate::diagnostics::{Diagnostic, Location, Severity, Source};
 use crate::{files, paths};
@@ -19,7 +20,7 @@ const HEADING: &str =
 
 pub struct Ledger {
     root: PathBuf,
-    /// Paths from `root`. A line that names no file is dropped, and so are the marks of a merge conflict.
+    /// Paths from `root`. A line that names no file of the project is dropped, and so are the marks of a merge conflict.
     listed: BTreeSet<String>,
 }
 
@@ -32,17 +33,25 @@ impl Ledger {
                 "{} leads out of the project's folder",
                 path.display()
             );
-            let source = files::read_needed(&path)?;
-            listed.extend(source.text.lines().filter(|line| root.join(line).is_file()).map(str::to_owned));
+            let source = files::with_line_feeds(files::read_needed(&path)?);
+            let names_a_result = |name: &String| {
+                let file = root.join(name);
+                file.is_file() && name != MANIFEST && (follow_links || paths::is_inside(&file, root))
+            };
+            ensure!(!source.text.contains('\0'), "{} is not UTF-8 text; save it as that", path.display());
+            listed.extend(source.text.lines().map(|line| line.trim().replace('\\', "/")).filter(names_a_result));
         }
         Ok(Self { root: root.to_owned(), listed })
     }
 
     /// Lists these results too, and writes the file if that or anything else has changed it.
     pub fn record<'a>(&mut self, results: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-        let name = |result: &Path| paths::with_slashes(&paths::tidy(result.strip_prefix(&self.root).unwrap_or(result)));
-        let added: Vec<_> = self.unlisted(results).map(|result| name(result)).collect();
-        self.listed.extend(added);
+        let root = paths::absolute(&self.root)?;
+        for result in Vec::from_iter(self.unlisted(results)) {
+            let whole = paths::absolute(result)?;
+            let name = whole.strip_prefix(&root).or(result.strip_prefix(&self.root)).unwrap_or(result);
+            self.listed.insert(paths::with_slashes(&paths::tidy(name)));
+        }
         let lines = || [HEADING].into_iter().chain(self.listed.iter().map(String::as_str));
         let path = self.root.join(FILE_NAME);
         let is_current =

@@ -14,7 +14,7 @@ pub fn check<'a>(root: &Path, covered: impl Iterator<Item = &'a PathBuf>, follow
     let covered: FxHashSet<_> = covered.flat_map(|file| paths::absolute(file)).collect();
     let mut walk = ignore::WalkBuilder::new(Path::new(".").join(root));
     // A folder with a manifest of its own is another project.
-    walk.git_global(false).filter_entry(|entry| {
+    walk.git_global(false).require_git(false).filter_entry(|entry| {
         !(entry.file_type().is_some_and(|kind| kind.is_dir()) && entry.path().join(MANIFEST).is_file())
     });
     // Nobody asked for these files, so one that cannot be reached is passed over.
@@ -29,7 +29,7 @@ pub fn check<'a>(root: &Path, covered: impl Iterator<Item = &'a PathBuf>, follow
 
 fn syntax_error(file: &Path) -> Option<Diagnostic> {
     // `tiltyard check --format json > report.json` finds its own report empty.
-    let source = files::read(file).ok()?.ok().filter(|source| !source.text.is_empty())?;
+    let source = files::read(file).ok()?.ok().filter(|source| !source.text.trim().is_empty())?;
     // Layouts, schemas and the settings of many tools may have comments.
     let (_, faults) = json::parse_tree(&source, Dialect::Comments);
     faults.into_iter().find(|fault| fault.code == "json-syntax")

@@ -16,7 +16,7 @@ const SHARED_BYTES: usize = 64 << 20;
 /// The bytes that a conversion may hold while others run beside it. `None` if it runs alone.
 pub type Share = Option<usize>;
 
-/// The outcome of a conversion that is left to run alone.
+/// The outcome of a conversion that has a share, and is left to run alone.
 pub fn not_now<T>() -> Outcome<T> {
     Ok(Err(Vec::new()))
 }

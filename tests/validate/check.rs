@@ -129,7 +129,6 @@ fn json_that_no_setting_names_must_parse() {
     let game = Folder::with(&[
         ("tiltyard.json", r#"{"check": {"allow": [{"code": "json-syntax", "in": "tests/*.json"}]}}"#),
         ("tests/broken.json", broken),
-        (".git/HEAD", ""),
         (".gitignore", "build/"),
         ("build/ignored.json", broken),
         (".cache/hidden.json", broken),
@@ -137,6 +136,7 @@ fn json_that_no_setting_names_must_parse() {
         ("mod/its_own.json", broken),
         ("tsconfig.json", "{\"a\": 1, \"a\": 2, // why\n}"),
         ("report.json", ""),
+        ("blank.json", "\n"),
     ]);
     game.run(&["check", "--deny-warnings"]).expect(0);
     game.write("data/items.json", broken);

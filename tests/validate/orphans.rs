@@ -111,3 +111,20 @@ fn the_list_is_not_written_through_a_link_to_outside() {
     assert!(game.run(&["convert"]).expect(2).stderr.contains("leads out of the project's folder"));
     assert_eq!(outside.read("notes"), "mine");
 }
+
+#[test]
+fn the_list_is_read_as_an_editor_may_save_it() {
+    let edits =
+        [("\n", " \n  "), ("/", "\\"), ("\n", "\r"), ("\n", "\r\n"), ("data/a.json", "data/a.json\ntiltyard.json")];
+    for (from, to) in edits {
+        let game = converted_game();
+        remove(&game, "text/deep/b.csv");
+        game.write(LIST, game.read(LIST).replace(from, to));
+        for (command, status) in [("check", 1), ("convert", 0), ("check", 1)] {
+            assert_eq!(faults(&game, &[command], status), ["orphan-output data/deep/b.json"], "{to:?}");
+        }
+    }
+    let game = converted_game();
+    game.write(LIST, Vec::from_iter(game.read(LIST).encode_utf16().flat_map(u16::to_le_bytes)));
+    assert!(game.run(&["convert"]).expect(2).stderr.contains("is not UTF-8 text"));
+}
