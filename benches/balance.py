@@ -61,3 +61,5 @@ def run(bench: Bench) -> None:
     tune(bench, "tune two values", TWO_VALUES)
     tune(bench, "tune six values", SIX_VALUES)
     many_encounters(bench)
+    expert = bench.once(battle(bench, SHARED / "packs/tower", 60, "--player", "expert", "--jobs", "1"))
+    bench.report("--player expert on the tower pack", f"{60 / expert.wall:.0f} battles a second on one core")

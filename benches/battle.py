@@ -1,5 +1,6 @@
 """`tiltyard battle` beside `reference/native.py`, which compiles one encounter into a specialised program."""
 
+import copy
 import json
 import random
 import subprocess
@@ -19,8 +20,8 @@ SIZES = [(3, 12), (6, 16), (12, 24), (20, 40)]
 # The same for invented packs, and their seeds. Small battles vary the most.
 INVENTED = [(3, 8, range(200, 208)), (3, 12, range(208, 224)), (4, 12, range(200, 208)), (6, 16, range(200, 204))]
 INVENTED += [(12, 24, range(200, 203)), (20, 40, range(200, 203))]
-INTRICATE = [(3, 8, range(300, 304)), (3, 12, range(304, 312)), (4, 12, range(300, 304)), (6, 16, range(300, 304))]
-INTRICATE += [(12, 24, range(300, 302)), (20, 40, range(300, 302))]
+INTRICATE = [(3, 8, range(400, 404)), (3, 12, range(404, 412)), (4, 12, range(400, 404)), (6, 16, range(400, 404))]
+INTRICATE += [(12, 24, range(400, 402)), (20, 40, range(400, 402))]
 
 
 def generated(units: int, side: int, seed: int, depth: int | None = None) -> Json:
@@ -38,6 +39,16 @@ def stand_off() -> Json:
     pack = generated(3, 40, 1)
     for placement in pack["encounters"]["fight"]["units"]:
         placement["ai"] = "guard"
+    return pack
+
+
+def pursuit(prefer: str) -> Json:
+    """Two large armies far apart, who choose whom to approach by this formula."""
+    pack = copy.deepcopy(generated(200, 256, 1, 8))
+    for actions in pack["ai"].values():
+        for action in actions:
+            if action["do"] == "approach":
+                action["prefer"] = prefer
     return pack
 
 
@@ -96,3 +107,6 @@ def run(bench: Bench) -> None:
     for units, side, depth in (200, 256, 8), (200, 256, 100), (5000, 1024, 256):
         pack = write(bench, f"{units}_{depth}", generated(units, side, 1, depth))
         bench.report(f"one battle, {units} v {units} on {side} x {side}, {depth} deep", bench.once(battle(bench, pack, 1)))
+    for number, prefer in enumerate(["rand(0, 3) - walk", "-walk - target.hp / target.atk", "rand(1, 100)"]):
+        pack = write(bench, f"pursuit_{number}", pursuit(prefer))
+        bench.report(f"one battle, 200 v 200, approaching by {prefer}", bench.once(battle(bench, pack, 1)))

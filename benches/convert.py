@@ -86,6 +86,15 @@ def run(bench: Bench) -> None:
         cost = bench.time(command)
         bench.report(f"{MEGABYTES} MB of {name}", f"{text.stat().st_size / 1e6 / cost.wall:.0f} MB/s ({cost})")
 
+    small = folder / "small"
+    small.mkdir(exist_ok=True)
+    with table.open() as lines:
+        heading = next(lines)
+        for number in range(3000):
+            (small / f"{number}.tsv").write_text(heading + "".join(itertools.islice(lines, 50)))
+    one, two = (bench.time([bench.tiltyard, "convert", small, "--jobs", jobs]) for jobs in "12")
+    bench.report("3,000 small tables", f"{one.wall / two.wall:.1f}x the speed of one core ({two})")
+
     large = folder / "large.tsv"
     if not large.exists():
         text_of_table = table.read_text()
