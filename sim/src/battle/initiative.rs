@@ -108,7 +108,9 @@ impl Lanes {
     #[inline(never)]
     fn of_everyone(world: &World<'_>, dice: &SeededDice, by: &Formula) -> Option<(Self, [UnitId; LANES])> {
         let (mut units, count) = ([UnitId::default(); LANES], world.state.rosters.iter().map(Vec::len).sum::<usize>());
-        units.get_mut(..count)?.iter_mut().zip(world.everyone()).for_each(|(unit, slot)| *unit = world.id(slot));
+        let listed = units.get_mut(..count)?;
+        listed.iter_mut().zip(world.state.rosters.iter().flatten()).for_each(|(unit, &slot)| *unit = world.id(slot));
+        listed.sort_unstable_by_key(|unit| unit.birth);
         Some((Self::of(world, dice, by, (0..).zip(units[..count].iter().copied()))?, units))
     }
 

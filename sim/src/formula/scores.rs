@@ -1,6 +1,5 @@
 //! What a unit thinks of each of a few targets.
 
-use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
 use crate::ids::{Id, Slot};
@@ -40,7 +39,9 @@ impl Scores {
     /// The best of some that have been scored, with ties going by unit order.
     #[inline(never)]
     pub fn best_of(&self, world: &World<'_>, targets: SlotSet) -> Option<Slot> {
-        let fit = targets.filter(|target| self.0[target.index()] != Self::UNFIT);
-        fit.max_by_key(|&target| (self.0[target.index()], Reverse(world.unit(target).birth)))
+        // A key falls as its score rises.
+        let rank = |target: Slot| Ranked::by_key((self.0[target.index()] ^ i64::MAX) as u64, world.id(target));
+        let best = targets.map(rank).fold(Ranked::LAST, Ranked::or_earlier).slot()?;
+        (self.0[best.index()] != Self::UNFIT).then_some(best)
     }
 }

@@ -90,13 +90,17 @@ impl Muster {
     #[inline(always)]
     pub fn near(&self, slots: usize, grid: Grid, camp: usize, centre: Pos, range: Range) -> Option<SlotSet> {
         let first = self.camps[camp & 1] & !self.outside(0, grid, centre, range);
-        if slots <= LANES { Some(SlotSet(first)) } else { self.sift_the_rest(first, slots, grid, centre, range) }
+        if slots <= LANES {
+            return Some(SlotSet(first));
+        }
+        let second = first & !(self.outside(1, grid, centre, range) << LANES);
+        if slots <= 2 * LANES { Some(SlotSet(second)) } else { self.sift_the_rest(second, slots, grid, centre, range) }
     }
 
     #[inline(never)]
     fn sift_the_rest(&self, near: u64, slots: usize, grid: Grid, centre: Pos, range: Range) -> Option<SlotSet> {
         let sift = |near, group| near & !(self.outside(group, grid, centre, range) << (group * LANES));
-        (slots <= SLOTS).then(|| SlotSet((1..slots.div_ceil(LANES)).fold(near, sift)))
+        (slots <= SLOTS).then(|| SlotSet((2..slots.div_ceil(LANES)).fold(near, sift)))
     }
 
     /// A bit for each of a group of slots that is not within `range` of `centre`.
