@@ -2,7 +2,7 @@
 
 use std::hint::cold_path;
 
-use super::{Best, Decision, Mind, passes, rank, score};
+use super::{Decision, Mind, passes, rank};
 use crate::battle::legal::{self, Means};
 use crate::battle::{Aim, Refusal};
 use crate::content::Targets;
@@ -161,28 +161,5 @@ impl<W: Watcher> Mind<'_, W> {
             self.scope.tile = from;
             legal::covers(self.world, ability, from, at) && passes(&action.from, &mut self.scope)
         })
-    }
-
-    #[inline(never)]
-    fn summon_on_best_tile(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
-        let (world, unit) = (self.world, self.world.unit(self.me));
-        let (mut best, mut refusal) = (Best::none(), Refusal::NoFreeTile);
-        if action.prefer.is_none() {
-            self.note_threats(ability.range.high);
-        }
-        legal::summoning_tiles(world, self.me, ability, unit.at).for_each(|tile| {
-            (self.scope.tile, refusal) = (tile, Refusal::NonePassed);
-            if let Some(summon) = ability.summon.filter(|_| action.reads_caught) {
-                let movement = world.pack.roles[world.pack.summons[summon].role].movement;
-                let free =
-                    world.grid.ring(tile, Range::up_to(ability.area)).filter(|&pos| world.is_free(movement, pos));
-                self.scope.give(Given::Caught, free.count() as f64);
-            }
-            let nearness = || -f64::from(self.pad.gap(world.grid, tile));
-            if let Some(score) = score(action, &mut self.scope, nearness) {
-                best.offer(tile, score);
-            }
-        });
-        self.choose(unit.at, means.aimed(Aim::Tile(best.0.ok_or(refusal)?)))
     }
 }

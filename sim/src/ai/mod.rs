@@ -4,6 +4,7 @@ mod aiming;
 mod approach;
 mod doubts;
 mod moving;
+mod siting;
 
 use std::hint::cold_path;
 

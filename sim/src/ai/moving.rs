@@ -7,10 +7,19 @@ use crate::formula::Given;
 use crate::grid::{Grid, Pos, Range};
 use crate::ids::{ActionId, RangeId, TagId};
 use crate::pack::{Action, Place};
-use crate::paths::{Errand, Goal, Journey};
-use crate::state::Mark;
+use crate::paths::{Errand, Goal, Journey, Mover};
+use crate::state::{Mark, World};
 
 impl Pad {
+    /// Notes each enemy that could be the nearest to a tile within `radius` of the mover. `None` if there is none.
+    pub(super) fn note_threats(&mut self, world: &World<'_>, mover: &Mover, radius: i32) -> Option<()> {
+        let (camp, from) = (mover.camp ^ 1, mover.from);
+        self.threats.clear();
+        let horizon = Range::up_to(world.distance_to_camp(camp, from)? + 2 * radius);
+        world.for_each_near(camp, from, horizon, |enemy| self.threats.push(world.unit(enemy).at));
+        Some(())
+    }
+
     /// The distance from a tile to the nearest of the threats.
     #[inline(always)]
     pub(super) fn gap(&self, grid: Grid, tile: Pos) -> i32 {
@@ -98,21 +107,12 @@ impl<W: Watcher> Mind<'_, W> {
         decision.map_err(|refusal| if is_kept { Refusal::Arrived } else { refusal })
     }
 
-    /// Notes each enemy that could be the nearest to a tile within `radius`. `None` if there is none.
-    pub(super) fn note_threats(&mut self, radius: i32) -> Option<()> {
-        let (world, camp, from) = (self.world, self.mover.camp ^ 1, self.mover.from);
-        self.pad.threats.clear();
-        let horizon = Range::up_to(world.distance_to_camp(camp, from)? + 2 * radius);
-        world.for_each_near(camp, from, horizon, |enemy| self.pad.threats.push(world.unit(enemy).at));
-        Some(())
-    }
-
     /// Moves to the best stop, which by default is judged by its distance to the nearest enemy.
     #[inline]
     fn move_by_gap(&mut self, action: &Action, worth: impl Fn(i32) -> i32) -> Decision {
         let (world, mover) = (self.world, self.mover);
         let stride = self.paths.stride(world, &mover);
-        self.note_threats(stride).ok_or(Refusal::NobodyThere)?;
+        self.pad.note_threats(world, &mover, stride).ok_or(Refusal::NobodyThere)?;
         let mut best = Best::none();
         self.paths.reach(world, &mover).for_each(|stop, _| {
             self.scope.tile = stop;

@@ -7,7 +7,7 @@ use crate::content::Targets;
 use crate::dice::Dice;
 use crate::event::Watcher;
 use crate::grid::{Pos, Range};
-use crate::ids::{AbilityId, ItemId, Slot, SummonId};
+use crate::ids::{AbilityId, ItemId, MovementId, Slot, SummonId};
 use crate::pack::{Ability, Cost, Role};
 use crate::paths::Mover;
 use crate::state::{Mark, World};
@@ -116,9 +116,13 @@ pub(crate) fn camp_aimed_at(camp: usize, ability: &Ability) -> usize {
     camp & 1 ^ usize::from(ability.targets == Targets::Enemy)
 }
 
+pub(crate) fn movement_of_summon(world: &World<'_>, ability: &Ability) -> Option<MovementId> {
+    ability.summon.map(|summon| world.pack.roles[world.pack.summons[summon].role].movement)
+}
+
 /// The tiles that the unit could summon on after moving to `from`, in reading order.
 pub(crate) fn summoning_tiles(world: &World<'_>, me: Slot, ability: &Ability, from: Pos) -> impl Iterator<Item = Pos> {
-    let movement = ability.summon.map(|summon| world.pack.roles[world.pack.summons[summon].role].movement);
+    let movement = movement_of_summon(world, ability);
     let is_open = move |pos| movement.is_some_and(|movement| world.cost(movement, pos).is_some());
     let is_empty = move |pos| world.occupant(pos).is_none_or(|occupant| occupant == me);
     let beside = Range { low: ability.range.low.max(1), ..ability.range };

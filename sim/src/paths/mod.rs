@@ -178,6 +178,18 @@ impl Paths {
         self.by_precedent(question, |paths| paths.seek_stop_near(world, mover, goal, range))
     }
 
+    /// The free tile within `range` that is nearest to an enemy, as `seek` finds it. `mover` moves as the summon would.
+    #[inline(always)]
+    pub(crate) fn site(
+        &mut self,
+        world: &World<'_>,
+        mover: &Mover,
+        range: RangeId,
+        seek: impl FnOnce() -> Option<Pos>,
+    ) -> Option<Pos> {
+        self.by_precedent(Question::new(world, mover, Wish::Site, mover.from, range), |_| seek())
+    }
+
     #[inline(always)]
     fn by_precedent(&mut self, question: Option<Question>, seek: impl FnOnce(&mut Self) -> Option<Pos>) -> Option<Pos> {
         if let Some(stop) = question.and_then(|question| self.precedents.find(question)) {

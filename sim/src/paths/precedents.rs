@@ -15,11 +15,13 @@ const PATIENCE: usize = 1024;
 const FACTORS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 const NO_STOP: Pos = Pos::new(-1, -1);
 
-/// Which stop is wanted, given a goal and a range.
+/// Which tile is wanted, given a goal and a range.
 #[derive(Clone, Copy)]
 pub(super) enum Wish {
     InRange,
     Closest,
+    /// The free one in range that is nearest to an enemy.
+    Site,
 }
 
 /// All that the answer depends on. It is never all zeros, since somebody stands on the board.
@@ -38,7 +40,7 @@ impl Question {
     pub fn new(world: &World<'_>, mover: &Mover, wish: Wish, goal: Pos, range: RangeId) -> Option<Self> {
         let [first, second]: [u64; 2] = cast(world.line_up().filter(|_| !mover.heeds_zones)?);
         let ends = cast([mover.from.word(), goal.word()]);
-        let manner = [mover.points, mover.movement.0.into(), range.0.into(), (mover.camp << 1 | wish as usize) as u64];
+        let manner = [mover.points, mover.movement.0.into(), range.0.into(), (mover.camp << 2 | wish as usize) as u64];
         let fits = manner[0] | manner[1] | manner[2] <= u8::MAX.into();
         let manner = manner.iter().fold(0, |all, &part| all << 8 | part as u32);
         fits.then_some(Self { places: [first, second, ends], manner })
