@@ -6,11 +6,10 @@ use super::Battle;
 use crate::content::Moment;
 use crate::dice::Dice;
 use crate::event::{Event, Watcher};
-use crate::grid::Pos;
 use crate::ids::{HandlerId, Slot, StatId};
 use crate::limits::STEPS_FOR_EACH_UNIT;
 use crate::pack::{Handler, Program};
-use crate::state::{Mark, Reaction, Runaway};
+use crate::state::{Frame, Mark, Reaction, Runaway};
 
 /// How many of the last events are searched for a loop.
 const REMEMBERED_EVENTS: usize = 256;
@@ -113,6 +112,12 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         self.run_to_the_end(false);
     }
 
+    /// Takes the innermost frame off the stack, unless the budget of steps needs a look first.
+    #[inline(always)]
+    pub(super) fn frame_within_budget(&mut self) -> Option<Frame> {
+        self.world.state.work.frames.pop_if(|_| self.scratch.steps <= self.world.max_steps)
+    }
+
     #[inline(never)]
     pub(super) fn run_to_the_end(&mut self, buries_the_wounded: bool) {
         while self.proceed::<false>(buries_the_wounded) {}
@@ -136,7 +141,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
         let work = &mut self.world.state.work;
         if work.is_done() {
-            (work.locals[Program::DEALT], work.aim, work.bystanders) = (0, Pos::default(), 0);
+            work.tidy();
             return false;
         }
         self.follow_up(buries_the_wounded)

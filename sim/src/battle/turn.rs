@@ -8,7 +8,7 @@ use crate::dice::{Dice, Purpose};
 use crate::event::{Event, Watcher};
 use crate::grid::{Pos, Range};
 use crate::ids::{AbilityId, ItemId, Slot};
-use crate::pack::{Ability, Program, Verb};
+use crate::pack::{Ability, Verb};
 use crate::state::{Frame, Mark, Runaway, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
@@ -92,7 +92,13 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         }
         self.walk(me, self.scratch.pad.command.to);
         match self.scratch.pad.command.deed {
-            Deed::Use(ability, aim) => self.use_ability::<true>(me, ability, None, aim),
+            Deed::Use(ability, aim) => {
+                let mut next = self.use_ability(me, ability, None, aim).or_else(|| self.frame_within_budget());
+                while let Some(frame) = next {
+                    self.run::<false>(frame);
+                    next = self.frame_within_budget();
+                }
+            }
             Deed::Wait => {}
             deed => {
                 cold_path();
@@ -100,7 +106,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             }
         }
         if self.world.state.work.is_done() {
-            self.set_local(Program::DEALT, 0.0);
+            self.world.state.work.tidy();
         } else {
             self.run_to_the_end(true);
         }
@@ -129,24 +135,27 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     /// The same, with the dice that are in hand.
     pub(super) fn queue_deed(&mut self, me: Slot, deed: Deed) {
         let pack = self.world.pack;
-        match deed {
-            Deed::Wait => {}
-            Deed::Use(ability, aim) => self.use_ability::<false>(me, ability, None, aim),
+        let frame = match deed {
+            Deed::Wait => None,
+            Deed::Use(ability, aim) => self.use_ability(me, ability, None, aim),
             Deed::Item(item, aim) => {
                 self.world.state.marks.add(me, Mark::Charges(item), -1);
-                self.use_ability::<false>(me, pack.items[item].ability, Some(item), aim);
+                self.use_ability(me, pack.items[item].ability, Some(item), aim)
             }
-            Deed::Perform(action) => {
-                if let Verb::Perform(program) = pack.actions[action].verb {
-                    self.start(program, me, me);
-                }
-            }
+            Deed::Perform(action) => match pack.actions[action].verb {
+                Verb::Perform(program) => Some(Frame { program, me, target: me }),
+                _ => None,
+            },
+        };
+        if let Some(Frame { program, me, target }) = frame {
+            self.start(program, me, target);
         }
     }
 
-    /// `AT_ONCE` runs the effects on a single target here, which saves their trip over the stack.
+    /// Pays for an ability and starts its effects, unless they are on a single unit. Those it returns, which can save
+    /// their trip over the stack.
     #[inline(always)]
-    fn use_ability<const AT_ONCE: bool>(&mut self, me: Slot, id: AbilityId, item: Option<ItemId>, aim: Aim) {
+    fn use_ability(&mut self, me: Slot, id: AbilityId, item: Option<ItemId>, aim: Aim) -> Option<Frame> {
         let ability = &self.world.pack.abilities[id];
         self.tell(Event::Used { unit: me, ability: id, item, aim });
         self.pay(me, &ability.cost);
@@ -157,9 +166,9 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
                 self.start(ability.program, me, me);
             }
             Aim::Unit(target) if ability.area != 0 => self.start_for_each_caught(ability, me, target),
-            Aim::Unit(target) if AT_ONCE => self.run::<false>(Frame { program: ability.program, me, target }),
-            Aim::Unit(target) => self.start(ability.program, me, target),
+            Aim::Unit(target) => return Some(Frame { program: ability.program, me, target }),
         }
+        None
     }
 
     #[inline(never)]

@@ -222,6 +222,12 @@ impl Work {
     pub fn is_done(&self) -> bool {
         self.frames.len() | self.reactions.len() | self.wounded.len() | self.graves.len() == 0
     }
+
+    /// Once it is done, forgets what only the effects needed, so that states which differ in that become equal.
+    #[inline(always)]
+    pub(crate) fn tidy(&mut self) {
+        (self.locals[Program::DEALT], self.aim, self.bystanders) = (0, Pos::default(), 0);
+    }
 }
 
 impl State {
