@@ -196,7 +196,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         for index in 0..self.scratch.slots.len() {
             let unit = self.scratch.slots[index];
             self.world.state.marks.set(unit, Mark::Trigger(trigger), set.into());
-            self.world.portray(unit);
+            self.world.portray_trigger(unit, trigger, set);
             self.tell(Event::TriggerChanged { unit: Some(unit), trigger, set });
         }
     }

@@ -6,7 +6,7 @@ use wide::i16x8;
 use super::Battle;
 use crate::dice::{AnyDice, Dice, Occasion, Purpose, SeededDice};
 use crate::event::Watcher;
-use crate::formula::{Formula, Scope};
+use crate::formula::{Formula, Gist, Scope, Shape, for_shape};
 use crate::ids::Slot;
 use crate::pack::Reliance;
 use crate::state::{Ranked, UnitId, World};
@@ -35,7 +35,7 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     }
 
     #[inline(never)]
-    fn rank_units(&mut self) {
+    pub(super) fn rank_units(&mut self) {
         let (world, order) = (&self.world, &mut self.scratch.order);
         let rule = &world.pack.rules.turn_order;
         order.clear();
@@ -65,15 +65,10 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
     fn order_a_few(&mut self) -> Option<()> {
         let (world, AnyDice::Seeded(dice)) = (&self.world, self.dice.lend()) else { return None };
         let rule = &world.pack.rules.turn_order;
-        let by = rule.by.as_ref().filter(|by| rule.is_plain && by.gist.is_some() && world.keeps_portraits())?;
-        if let Some(slots) = world.few_on_board(LANES).filter(|_| world.has_slots_in_unit_order()) {
-            let unit_in = |place| UnitId { slot: Slot(place), birth: place };
-            let lanes = Lanes::of(world, dice, by, slots.map(|slot| (slot.0, unit_in(slot.0))))?;
-            lanes.stack(&mut self.world.state.waiting, unit_in);
-        } else {
-            let (lanes, units) = Lanes::of_everyone(world, dice, by)?;
-            lanes.stack(&mut self.world.state.waiting, |place| units[place as usize]);
-        }
+        let by = rule.by.as_ref().filter(|_| rule.is_plain && world.keeps_portraits())?;
+        let gist = by.gist.as_deref()?;
+        let lanes = for_shape!(gist.shape, Lanes::from_memory)(world, dice, gist);
+        lanes.or_else(|| Lanes::of_everyone(world, dice, by))?.stack(&mut self.world.state.waiting);
         Some(())
     }
 }
@@ -82,6 +77,8 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
 struct Lanes {
     sorted: [i16x8; 2],
     count: usize,
+    /// By place.
+    units: [UnitId; LANES],
 }
 
 impl Lanes {
@@ -90,13 +87,15 @@ impl Lanes {
     fn of(
         world: &World<'_>,
         dice: &SeededDice,
-        by: &Formula,
+        lane_of: impl Fn(&mut SeededDice, Slot) -> Option<i64>,
         units: impl Iterator<Item = (u32, UnitId)>,
     ) -> Option<Self> {
-        let (mut lanes, mut dice) = (Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0 }, dice.clone());
+        let mut lanes = Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0, units: Default::default() };
+        let mut dice = dice.clone();
         for (place, unit) in units {
+            lanes.units[place as usize % LANES] = unit;
             dice.begin(world.initiative_of(unit));
-            match by.recall(world, &mut dice, [unit.slot; 2], lane_for) {
+            match lane_of(&mut dice, unit.slot)? {
                 NO_LANE => return None,
                 lane => lanes.insert(lane as i16 - place as i16),
             }
@@ -104,14 +103,21 @@ impl Lanes {
         Some(lanes)
     }
 
-    /// For when slots cannot serve as places. The units come back with it, by place.
+    /// `None` if an initiative is new, or if so many have been born that a birth number cannot serve as a place.
+    fn from_memory<const SHAPE: Shape>(world: &World<'_>, dice: &SeededDice, gist: &Gist) -> Option<Self> {
+        let slots = world.few_on_board().filter(|_| world.state.births as usize <= LANES)?;
+        let lane_of = |dice: &mut _, slot| Some(gist.look_up::<SHAPE>(world, dice, slot, slot)? as i64);
+        Self::of(world, dice, lane_of, slots.map(|slot| (world.unit(slot).birth, world.id(slot))))
+    }
+
     #[inline(never)]
-    fn of_everyone(world: &World<'_>, dice: &SeededDice, by: &Formula) -> Option<(Self, [UnitId; LANES])> {
+    fn of_everyone(world: &World<'_>, dice: &SeededDice, by: &Formula) -> Option<Self> {
         let (mut units, count) = ([UnitId::default(); LANES], world.state.rosters.iter().map(Vec::len).sum::<usize>());
         let listed = units.get_mut(..count)?;
         listed.iter_mut().zip(world.state.rosters.iter().flatten()).for_each(|(unit, &slot)| *unit = world.id(slot));
         listed.sort_unstable_by_key(|unit| unit.birth);
-        Some((Self::of(world, dice, by, (0..).zip(units[..count].iter().copied()))?, units))
+        let lane_of = |dice: &mut _, slot| Some(by.recall(world, dice, [slot; 2], lane_for));
+        Self::of(world, dice, lane_of, (0..).zip(listed.iter().copied()))
     }
 
     #[inline(always)]
@@ -126,11 +132,11 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn stack(&self, waiting: &mut Vec<UnitId>, unit_in: impl Fn(u32) -> UnitId) {
+    fn stack(&self, waiting: &mut Vec<UnitId>) {
         let lanes: [i16; LANES] = cast(self.sorted);
         waiting.clear();
         for &lane in &lanes[..self.count] {
-            waiting.push(unit_in(!lane as u32 % LANES as u32));
+            waiting.push(self.units[!lane as usize % LANES]);
         }
     }
 }

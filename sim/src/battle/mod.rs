@@ -12,6 +12,7 @@ pub(crate) mod legal;
 mod lull;
 mod menus;
 mod objectives;
+mod opening;
 mod placing;
 mod players;
 mod population;
@@ -31,6 +32,7 @@ pub(crate) use failure::Failure;
 pub use failure::{Mishap, RunFault};
 
 use self::lull::Lull;
+use self::opening::Opening;
 use crate::ai::Pad;
 use crate::dice::{Dice, Occasion, Purpose, SeededDice};
 use crate::event::{Event, Watcher};
@@ -62,8 +64,8 @@ pub struct Battle<'p, D = SeededDice, W = ()> {
     pub dice: D,
     pub watcher: W,
     scratch: Scratch,
-    /// The state at the start, once it is known to be the same for every run.
-    opening: Option<State>,
+    /// Once it is known to be the same for every run.
+    opening: Option<Opening>,
     /// After this many cycles a level is won.
     cycles: u32,
     /// Once there has been a duel, the routes of the view that is not in use, and whether that is the map.
@@ -202,6 +204,7 @@ impl<'p, D: Dice, W: Watcher> Battle<'p, D, W> {
             } else {
                 self.play_from::<false>(unit, true);
             }
+            self.playbook.close();
             self.playbook.ledger.count_battle(self.world.state.turns - turns, by_the_book);
         }
         self.ending()

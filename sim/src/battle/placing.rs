@@ -1,35 +1,14 @@
 //! An encounter's own units: at the start, revealed and respawned.
 
 use super::Battle;
-use crate::content::Moment;
 use crate::dice::{Dice, Occasion, Purpose};
-use crate::event::{Event, Watcher};
+use crate::event::Watcher;
 use crate::ids::{Slot, TagId};
 use crate::pack::Placement;
 use crate::state::{Presence, Unit, UnitId};
 
 impl<D: Dice, W: Watcher> Battle<'_, D, W> {
-    pub(super) fn set_up(&mut self) {
-        self.is_restored = false;
-        self.scratch.order.clear();
-        let Some(opening) = &self.opening else { return self.place_units() };
-        self.world.rewrite(|state| state.clone_from(opening));
-        self.match_paths();
-        self.paths.forget_battle();
-        for (unit, placement) in self.world.encounter.placements.iter().filter(|(_, placement)| !placement.hidden) {
-            self.tell(Event::Appeared { unit, at: placement.at });
-        }
-    }
-
-    /// Whether every run starts alike, with nothing happening but that its units appear.
-    fn has_fixed_opening(&self) -> bool {
-        let (world, pack) = (&self.world, self.world.pack);
-        let is_fixed = |placed: &Placement| placed.zone.is_empty() && !pack.roles[placed.role].needs_outfitting;
-        let has_events = pack.moments.has(Moment::Appear) || pack.moments.has(Moment::Enter);
-        !world.is_clocked() && !has_events && world.encounter.placements.values().all(is_fixed)
-    }
-
-    fn place_units(&mut self) {
+    pub(super) fn place_units(&mut self) {
         let (pack, encounter) = (self.world.pack, self.world.encounter);
         self.world.rewrite(|state| state.clear(pack.rules.locals));
         self.match_paths();
@@ -58,7 +37,6 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
             self.settle();
             self.judge();
         }
-        self.opening = self.has_fixed_opening().then(|| self.world.state.clone());
     }
 
     #[inline]

@@ -2,8 +2,9 @@
 //! So their values can be remembered by those, however long the formula is.
 
 use super::scope::Row;
+use super::shape::{PAGED, READS_MORE, ROLLS, Shape};
 use super::throw::Handful;
-use super::values::{INDEX_SHIFT, Key};
+use super::values::{Key, PAGE};
 use super::{Expr, Field, Global, Subject};
 use crate::ids::{Slot, StatId};
 use crate::state::{Portrait, World};
@@ -13,28 +14,27 @@ const READINGS: u64 = 1 << 12;
 /// A word has room for four readings, and the rest of it names the formula.
 const NAME_SHIFT: u32 = 48;
 
-/// What each word of a key is multiplied by in its hash. With these two, one more hp leads to the next entry, which is
-/// likely to be in the cache. Their low bits scatter the rest of the portrait.
-const BY_OWN_HP: u64 = 1 << INDEX_SHIFT | 0xa1_6659_fd93;
-const BY_TARGET_HP: u64 = 1 << INDEX_SHIFT | 0x9e_7f4a_7c15;
-/// These scatter all of a word.
-const BY_OWN_PORTRAIT: u64 = 0xbf58_476d_1ce4_e5b9;
-const BY_READINGS: u64 = 0xd6e8_feb8_6659_fd93;
+/// What each word of a key is multiplied by in its hash. Any odd numbers with no pattern will do.
+const FACTORS: [u64; 3] = [0xd6e8_feb8_6659_fd93, 0xbf58_476d_1ce4_e5b9, 0x9e37_79b9_7f4a_7c15];
 
 /// What a formula's value depends on.
 #[derive(Debug, Default)]
 pub(crate) struct Gist {
     /// It is never 0.
     pub(super) name: u64,
+    /// The name's share of a key's hash.
+    salt: u64,
     /// What it reads of the portraits of `self` and `target`.
     masks: [Portrait; 2],
-    own_factor: u64,
-    /// What portraits do not show, which one test skips.
-    more: Option<Readings>,
+    /// The bits of one hp, if it reads any, that pick its value from a page. The masks leave them out.
+    lines: [Portrait; 2],
+    /// What portraits do not show.
+    more: Readings,
     pub(super) dice: Handful,
+    pub shape: Shape,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 struct Readings {
     stats: [Option<(Row, StatId)>; 2],
     distance: bool,
@@ -55,25 +55,33 @@ impl<'a> Gists<'a> {
 
     /// `None` for a constant, or if more goes into the value than a key can hold.
     pub fn of(&mut self, expr: &Expr) -> Option<Box<Gist>> {
-        let mut gist = Gist { masks: [Portrait::ROLE; 2], dice: Handful::of(expr)?, ..Gist::default() };
-        if expr.constant().is_some() || expr.any(&mut |part| !(self.is_by_role)(part) && gist.take_in(part).is_none()) {
+        let mut gist = Gist { dice: Handful::of(expr)?, ..Gist::default() };
+        if expr.constant().is_some() || expr.any(&mut |part| gist.take_in(part, (self.is_by_role)(part)).is_none()) {
             return None;
         }
         self.named = self.named.checked_add(1)?;
         gist.name = u64::from(self.named) << NAME_SHIFT;
-        // If both hps led to the next entry, all pairs with the same sum would meet.
-        gist.own_factor = if gist.masks[1].has(Portrait::HP) { BY_OWN_PORTRAIT } else { BY_OWN_HP };
+        gist.salt = gist.name.wrapping_mul(FACTORS[0]);
+        if let Some(row) = gist.masks.iter().rposition(|mask| mask.has(Portrait::HP)) {
+            gist.lines[row] = Portrait(PAGE as u64 - 1);
+            gist.masks[row].0 ^= gist.lines[row].0;
+            gist.shape |= PAGED;
+        }
+        gist.shape |= if gist.more == Readings::default() { 0 } else { READS_MORE };
+        gist.shape |= if gist.dice.is_empty() { 0 } else { ROLLS };
         Some(Box::new(gist))
     }
 }
 
 impl Gist {
-    fn take_in(&mut self, part: &Expr) -> Option<()> {
+    fn take_in(&mut self, part: &Expr, is_by_role: bool) -> Option<()> {
         match *part {
+            Expr::Field(subject, _) if is_by_role => self.masks[Row::of(subject)? as usize] |= Portrait::ROLE,
+            _ if is_by_role => {}
             Expr::Rand(_) | Expr::Chance(_) => {}
             Expr::Field(subject, ref field) => self.take_in_field(Row::of(subject)?, field)?,
-            Expr::Distance(Subject::Me, Subject::Target) => self.more.get_or_insert_default().distance = true,
-            Expr::Global(Global::Round) => self.more.get_or_insert_default().round = true,
+            Expr::Distance(Subject::Me, Subject::Target) => self.more.distance = true,
+            Expr::Global(Global::Round) => self.more.round = true,
             _ => return None,
         }
         Some(())
@@ -83,10 +91,16 @@ impl Gist {
         let mask = &mut self.masks[row as usize];
         match *field {
             Field::Stat(StatId::HP) => *mask |= Portrait::HP,
-            Field::Terrain { .. } => *mask |= Portrait::TERRAIN,
+            Field::Terrain { ref values, movements } => {
+                *mask |= Portrait::TERRAIN;
+                let differs_by_movement = |row: &[f64]| row.iter().any(|value| value.to_bits() != row[0].to_bits());
+                if values.chunks(movements).any(differs_by_movement) {
+                    *mask |= Portrait::ROLE;
+                }
+            }
             Field::Trigger(trigger) => *mask |= Portrait::trigger(trigger)?,
             Field::Stat(stat) => {
-                let (stats, stat) = (&mut self.more.get_or_insert_default().stats, (row, stat));
+                let (stats, stat) = (&mut self.more.stats, (row, stat));
                 *stats.iter_mut().find(|place| place.is_none_or(|known| known == stat))? = Some(stat);
             }
             _ => return None,
@@ -96,27 +110,43 @@ impl Gist {
 
     /// Reads what the formula would. `None` if a reading is too large for a key, or the world keeps no portraits.
     #[inline(always)]
-    pub(super) fn key(&self, world: &World<'_>, me: Slot, target: Slot) -> Option<Key> {
-        let (own, other) = (world.portrait(me)? & self.masks[0], world.portrait(target)? & self.masks[1]);
-        let mut readings = 0;
-        let mut add = |value: i64| ((value as u64) < READINGS).then(|| readings = readings * READINGS + value as u64);
-        if let Some(more) = &self.more {
-            if more.distance {
-                add(world.grid.distance(world.unit(me).at, world.unit(target).at).into())?;
-            }
-            if more.round {
-                add(world.state.round.into())?;
-            }
-            for &(row, stat) in more.stats.iter().map_while(Option::as_ref) {
-                add(world.stat(if row == Row::Me { me } else { target }, stat))?;
-            }
-        }
-        Some(Key::new([self.name | readings, own.0, other.0], [BY_READINGS, self.own_factor, BY_TARGET_HP]))
+    pub(super) fn key(&self, shape: Shape, world: &World<'_>, me: Slot, target: Slot) -> Option<Key> {
+        let portraits = [world.portrait(me)?, world.portrait(target)?];
+        let [own, other] = [0, 1].map(|row| (portraits[row] & self.masks[row]).0);
+        let readings = if shape & READS_MORE == 0 { 0 } else { self.more.take(world, me, target)? };
+        let line = (portraits[0] & self.lines[0]).0 | (portraits[1] & self.lines[1]).0;
+        // The products do not wait for one another, as the steps of a general hasher would.
+        let products = [readings, own, other].into_iter().zip(FACTORS).map(|(word, factor)| word.wrapping_mul(factor));
+        Some(Key {
+            words: [self.name | readings, own, other],
+            hash: products.fold(self.salt, u64::wrapping_add),
+            line: (shape & PAGED != 0).then_some(line as usize),
+        })
     }
 
     /// Whether it reads an hp that is too large for a portrait. Such a key must find nothing.
     pub(super) fn is_blurred(&self, world: &World<'_>, pair: [Slot; 2]) -> bool {
-        let read = |(slot, mask)| Some(world.portrait(slot)? & mask);
-        pair.into_iter().zip(self.masks).filter_map(read).any(|portrait| portrait.has(Portrait::HP))
+        let reads_hp = |mask| mask & Portrait::HP != Portrait::default();
+        let is_too_large = |slot| world.portrait(slot).is_some_and(|portrait| portrait.has(Portrait::HP));
+        pair.into_iter().zip(self.masks).any(|(slot, mask)| reads_hp(mask) && is_too_large(slot))
+    }
+}
+
+impl Readings {
+    /// All of them in one word, unless one is too large.
+    #[inline(always)]
+    fn take(&self, world: &World<'_>, me: Slot, target: Slot) -> Option<u64> {
+        let mut readings = 0;
+        let mut add = |value: i64| ((value as u64) < READINGS).then(|| readings = readings * READINGS + value as u64);
+        if self.distance {
+            add(world.grid.distance(world.unit(me).at, world.unit(target).at).into())?;
+        }
+        if self.round {
+            add(world.state.round.into())?;
+        }
+        for &(row, stat) in self.stats.iter().map_while(Option::as_ref) {
+            add(world.stat(if row == Row::Me { me } else { target }, stat))?;
+        }
+        Some(readings)
     }
 }

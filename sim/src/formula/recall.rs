@@ -2,8 +2,8 @@
 
 use wide::bytemuck::{Pod, cast};
 
+use super::shape::{ROLLS, Shape, for_shape};
 use super::throw::{Throw, Witness};
-use super::values::Key;
 use super::{Formula, Gist, Scope};
 use crate::dice::{AnyDice, Dice, SeededDice};
 use crate::ids::Slot;
@@ -20,10 +20,12 @@ impl Formula {
         finish: impl Fn(f64) -> T,
     ) -> T {
         match (&self.gist, dice.lend()) {
-            (Some(gist), AnyDice::Seeded(dice)) => match gist.look_up(world, dice, me, target) {
-                Some(bits) => cast(bits),
-                None => cast(self.work_out(world, dice, [me, target], &|value| cast(finish(value)))),
-            },
+            (Some(gist), AnyDice::Seeded(dice)) => {
+                match for_shape!(gist.shape, Gist::look_up)(gist, world, dice, me, target) {
+                    Some(bits) => cast(bits),
+                    None => cast(self.work_out(world, dice, [me, target], &|value| cast(finish(value)))),
+                }
+            }
             _ => finish(self.expr.constant().unwrap_or_else(|| self.value(&mut Scope::new(world, dice, me, target)))),
         }
     }
@@ -42,52 +44,58 @@ impl Formula {
     #[cold]
     #[inline(never)]
     fn work_out(&self, world: &World<'_>, dice: &mut SeededDice, pair: [Slot; 2], finish: &dyn Fn(f64) -> u64) -> u64 {
-        let [me, target] = pair;
-        let case = self.gist.as_deref().and_then(|gist| Some((gist, gist.key(world, me, target)?)));
-        let Some((gist, key)) = case.filter(|(gist, _)| !gist.is_blurred(world, pair)) else {
-            return finish(self.value(&mut Scope::new(world, dice, me, target)));
-        };
         let (mut unrolled, mut witness) = (dice.clone(), Witness::new(dice));
-        let bits = finish(self.value(&mut Scope::new(world, &mut witness, me, target)));
-        if world.failure.get().is_some() {
-            // A formula that has failed must fail again.
-        } else if gist.dice.is_empty() {
-            world.values.put(key, bits);
-        } else {
-            let throw = self.throw_for(gist, key, &witness, &mut Scope::new(world, &mut unrolled, me, target));
-            gist.roll(throw, world, &mut unrolled).inspect(|&place| world.values.put_in_row(place, bits));
+        let bits = finish(self.value(&mut Scope::new(world, &mut witness, pair[0], pair[1])));
+        // A formula that has failed must fail again.
+        if world.failure.get().is_none() {
+            self.remember(world, &mut unrolled, pair, &witness, bits);
         }
         bits
     }
 
-    /// The throw for a key, which is kept if it is new.
-    fn throw_for(&self, gist: &Gist, key: Key, witness: &Witness<'_>, scope: &mut Scope<'_>) -> Throw {
-        let values = &scope.world.values;
-        values.get(key).map(Throw::from_bits).unwrap_or_else(|| {
-            let footing = gist.dice.footing(&self.expr, scope);
-            let throw = footing.map_or(Throw::LOST, |footing| values.row_for(gist.name, footing, witness));
-            values.put(key, throw.to_bits());
-            throw
-        })
+    /// `None` if the value cannot be kept. The dice are as they were before `witness` saw them rolled.
+    fn remember(
+        &self,
+        world: &World<'_>,
+        dice: &mut SeededDice,
+        pair @ [me, target]: [Slot; 2],
+        witness: &Witness<'_>,
+        bits: u64,
+    ) -> Option<()> {
+        let gist = self.gist.as_deref().filter(|gist| !gist.is_blurred(world, pair))?;
+        let (values, key) = (&world.values, gist.key(gist.shape, world, me, target)?);
+        if gist.dice.is_empty() {
+            return values.put(key, bits);
+        }
+        let throw = values.get(key).map(Throw::from_bits).or_else(|| {
+            let footing = gist.dice.footing(&self.expr, &mut Scope::new(world, dice, me, target));
+            let throw = footing.map_or(Some(Throw::LOST), |footing| values.row_for(gist.name, footing, witness))?;
+            values.put(key, throw.to_bits()).and(Some(throw))
+        })?;
+        values.put_in_cell(gist.dice.roll(throw, dice, || values.percent(throw))?, bits);
+        Some(())
     }
 }
 
 impl Gist {
     /// The bits of a remembered value. Without one, the dice stay as they were.
+    ///
+    /// It makes no call, so a loop of look-ups that gives up at the first miss has far less to save and restore.
     #[inline(always)]
-    fn look_up(&self, world: &World<'_>, dice: &mut SeededDice, me: Slot, target: Slot) -> Option<u64> {
-        let bits = world.values.get(self.key(world, me, target)?)?;
-        if self.dice.is_empty() {
+    pub(crate) fn look_up<const SHAPE: Shape>(
+        &self,
+        world: &World<'_>,
+        dice: &mut SeededDice,
+        me: Slot,
+        target: Slot,
+    ) -> Option<u64> {
+        let bits = world.values.get(self.key(SHAPE, world, me, target)?)?;
+        if SHAPE & ROLLS == 0 {
             return Some(bits);
         }
-        let mut rolled = dice.clone();
-        let bits = world.values.get_in_row(self.roll(Throw::from_bits(bits), world, &mut rolled)?)?;
+        let (throw, mut rolled) = (Throw::from_bits(bits), dice.clone());
+        let bits = world.values.cell(self.dice.roll(throw, &mut rolled, || world.values.percent(throw))?)?;
         dice.catch_up_with(rolled);
         Some(bits)
-    }
-
-    #[inline(always)]
-    fn roll(&self, throw: Throw, world: &World<'_>, dice: &mut SeededDice) -> Option<usize> {
-        self.dice.roll(throw, dice, || world.values.get_in_row(throw.row as usize).map(f64::from_bits))
     }
 }

@@ -27,13 +27,23 @@ impl Scores {
     /// Scores the targets in slot order, and returns the best, with ties going by slot.
     #[inline(always)]
     pub(super) fn fill(&mut self, targets: SlotSet, mut score_of: impl FnMut(Slot) -> i64) -> Option<Slot> {
+        self.try_fill(targets, |target| Some(score_of(target))).flatten()
+    }
+
+    /// The same, or `None` at the first that gets no score.
+    #[inline(always)]
+    pub(super) fn try_fill(
+        &mut self,
+        targets: SlotSet,
+        mut score_of: impl FnMut(Slot) -> Option<i64>,
+    ) -> Option<Option<Slot>> {
         let mut best = (Self::UNFIT, Slot(0));
         for target in targets {
-            let score = score_of(target);
+            let score = score_of(target)?;
             self.0[target.index()] = score;
             best = select_unpredictable(score > best.0, (score, target), best);
         }
-        (best.0 != Self::UNFIT).then_some(best.1)
+        Some((best.0 != Self::UNFIT).then_some(best.1))
     }
 
     /// The best of some that have been scored, with ties going by unit order.

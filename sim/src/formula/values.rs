@@ -7,31 +7,27 @@ use rustc_hash::FxHashMap;
 
 use super::throw::{Footing, MOST_FALLS, Throw, Witness};
 
-/// The table grows from 64 KiB to 1 MiB.
-const FEWEST_ENTRIES: usize = 1 << 11;
-const MOST_ENTRIES: usize = 1 << 15;
-/// The bits of a hash from this one up give an index.
-pub(super) const INDEX_SHIFT: u32 = u64::BITS - MOST_ENTRIES.ilog2();
-/// In a row, a value that has not come up yet.
+/// The table grows from 32 KiB to 512 KiB, and the cells from 8 KiB to 1 MiB.
+const FEWEST_ENTRIES: usize = 1 << 10;
+const MOST_ENTRIES: usize = 1 << 14;
+const FEWEST_CELLS: usize = 1 << 10;
+const MOST_CELLS: usize = 1 << 17;
+/// This many hps in a row share an entry and a page of cells, which keeps far more of them in the processor's cache.
+pub(super) const PAGE: usize = 32;
+/// In a cell, a value that has not come up yet.
 const UNKNOWN: u64 = u64::MAX;
 
-/// All that goes into a value, other than dice. Its first word is never 0.
+/// All that goes into a value, other than dice.
 #[derive(Clone, Copy)]
 pub(super) struct Key {
-    words: [u64; 3],
-    index: usize,
+    /// The first is never 0.
+    pub words: [u64; 3],
+    pub hash: u64,
+    /// Its place in the page that the words lead to, if they lead to one.
+    pub line: Option<usize>,
 }
 
-impl Key {
-    /// The products do not wait for one another, as the steps of a general hasher would.
-    #[inline(always)]
-    pub fn new(words: [u64; 3], factors: [u64; 3]) -> Self {
-        let hash = (0..3).fold(0u64, |sum, at| sum.wrapping_add(words[at].wrapping_mul(factors[at])));
-        Self { words, index: (hash >> INDEX_SHIFT) as usize }
-    }
-}
-
-/// A key, and its value or, for a formula with dice, its [`Throw`].
+/// A key's words, and its value or the start of its page. For a formula with dice, a [`Throw`] stands for the value.
 #[derive(Clone, Debug, Default)]
 #[repr(align(32))]
 struct Entry {
@@ -39,101 +35,135 @@ struct Entry {
     bits: Cell<u64>,
 }
 
-impl Entry {
-    #[inline(always)]
-    fn has(&self, key: Key) -> bool {
-        (0..3).all(|at| self.words[at].get() == key.words[at])
-    }
-
-    fn is_free(&self) -> bool {
-        self.words[0].get() == 0
-    }
-}
-
 /// They hold for a world that keeps portraits, in which each unit's unchanging stats are those of its role.
 #[derive(Debug, Default)]
 pub(crate) struct Values {
+    /// Its length is a power of two, and at least half of it is free.
     table: Vec<Entry>,
-    /// How many keys have been put in it.
-    kept: Cell<usize>,
-    /// The rows, end to end.
-    rows: Vec<Cell<u64>>,
-    rows_end: Cell<usize>,
+    keys: Cell<usize>,
+    /// The pages, and the rows of throws.
+    cells: Vec<Cell<u64>>,
+    cells_end: Cell<usize>,
+    /// How often there has been no room.
+    turned_away: Cell<usize>,
     /// By the formula's name.
     throws: RefCell<FxHashMap<(u64, Footing), Throw>>,
 }
 
 impl Values {
-    /// There is no table at first, and a crowded one gives way to a larger.
+    /// There is no table at first, and a crowded one gives way to a larger. The largest is emptied now and then, so
+    /// that the cases which came first do not keep out those which come often.
     #[inline]
     pub fn make_room(&mut self) {
-        let entries = self.table.len();
-        if entries == 0 || (self.kept.get().max(self.rows_end.get()) > entries / 4 && entries < MOST_ENTRIES) {
-            let entries = (4 * entries).max(FEWEST_ENTRIES);
-            *self = Self {
-                table: vec![Entry::default(); entries],
-                rows: vec![Cell::new(UNKNOWN); entries],
-                ..Self::default()
-            };
+        let (entries, cells) = (self.table.len(), self.cells.len());
+        if self.keys.get() >= entries / 8 && entries < MOST_ENTRIES {
+            self.start_afresh((4 * entries).max(FEWEST_ENTRIES));
+        } else if self.cells_end.get() > cells / 2 && cells < MOST_CELLS {
+            self.cells.resize(2 * cells, Cell::new(UNKNOWN));
+        } else if self.turned_away.get() > MOST_CELLS {
+            self.start_afresh(entries);
         }
     }
 
+    #[cold]
+    fn start_afresh(&mut self, entries: usize) {
+        let cells = vec![Cell::new(UNKNOWN); self.cells.len().max(FEWEST_CELLS)];
+        *self = Self { table: vec![Entry::default(); entries], cells, ..Self::default() };
+    }
+
+    #[inline(always)]
     pub fn has_table(&self) -> bool {
         !self.table.is_empty()
     }
 
     pub fn bytes(&self) -> usize {
         let throws = self.throws.borrow().len() * size_of::<((u64, Footing), Throw)>();
-        size_of_val(self.table.as_slice()) + size_of_val(self.rows.as_slice()) + throws
-    }
-
-    /// A key may be in either of two entries.
-    #[inline(always)]
-    fn entries(&self, key: Key) -> Option<[&Entry; 2]> {
-        let last = self.table.len().checked_sub(1)?;
-        Some([&self.table[key.index & last], &self.table[(key.index ^ (FEWEST_ENTRIES / 2)) & last]])
+        size_of_val(self.table.as_slice()) + size_of_val(self.cells.as_slice()) + throws
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: Key) -> Option<u64> {
-        let [first, second] = self.entries(key)?;
-        if first.has(key) {
-            return Some(first.bits.get());
-        }
-        cold_path();
-        second.has(key).then(|| second.bits.get())
+        let bits = self.find(key)?.ok()?.bits.get();
+        key.line.map_or(Some(bits), |line| self.cell(bits as usize + line))
     }
 
-    pub(super) fn put(&self, key: Key, bits: u64) {
-        let Some([first, second]) = self.entries(key) else { return };
-        // Keys that come up often tend to come up early, so the first entry seldom changes hands.
-        let takes_first = first.is_free() || (!second.is_free() && self.kept.get().is_multiple_of(4));
-        let entry = if takes_first { first } else { second };
-        entry.words.iter().zip(key.words).for_each(|(cell, word)| cell.set(word));
-        entry.bits.set(bits);
-        self.kept.update(|kept| kept + 1);
+    /// The key's entry, or else the free one that it would take. `None` until room has been made.
+    #[inline(always)]
+    fn find(&self, key: Key) -> Option<Result<&Entry, &Entry>> {
+        let last = self.table.len().checked_sub(1)?;
+        let mut index = (key.hash >> (u64::BITS - MOST_ENTRIES.ilog2())) as usize;
+        loop {
+            let entry = &self.table[index & last];
+            if (0..3).all(|at| entry.words[at].get() == key.words[at]) {
+                return Some(Ok(entry));
+            }
+            cold_path();
+            if entry.words[0].get() == 0 {
+                return Some(Err(entry));
+            }
+            index += 1;
+        }
+    }
+
+    /// The percentage of a throw's `chance`.
+    #[inline(always)]
+    pub(super) fn percent(&self, throw: Throw) -> Option<f64> {
+        Some(f64::from_bits(self.cells.get(throw.row as usize)?.get()))
     }
 
     #[inline(always)]
-    pub(super) fn get_in_row(&self, place: usize) -> Option<u64> {
-        self.rows.get(place).map(Cell::get).filter(|&bits| bits != UNKNOWN)
+    pub(super) fn cell(&self, place: usize) -> Option<u64> {
+        match self.cells.get(place)?.get() {
+            UNKNOWN => {
+                cold_path();
+                None
+            }
+            bits => Some(bits),
+        }
     }
 
-    pub(super) fn put_in_row(&self, place: usize, bits: u64) {
-        self.rows.get(place).inspect(|cell| cell.set(bits));
+    /// Keeps a value, if there is room.
+    pub(super) fn put(&self, key: Key, bits: u64) -> Option<()> {
+        let entry = self.find(key)?.map_or_else(|free| self.claim(free, key), Some)?;
+        key.line.map_or(&entry.bits, |line| &self.cells[entry.bits.get() as usize + line]).set(bits);
+        Some(())
     }
 
-    /// The throw for a footing whose dice `witness` has seen. A new one gets a row, if there is room.
-    pub(super) fn row_for(&self, name: u64, footing: Footing, witness: &Witness<'_>) -> Throw {
-        let (mut throws, case, row) = (self.throws.borrow_mut(), (name, footing), self.rows_end.get());
-        let end = row + 1 + witness.falls().min(MOST_FALLS) as usize;
+    fn claim<'e>(&self, free: &'e Entry, key: Key) -> Option<&'e Entry> {
+        self.admit(self.keys.get() < self.table.len() / 2)?;
+        if key.line.is_some() {
+            free.bits.set(self.allot(PAGE)? as u64);
+        }
+        free.words.iter().zip(key.words).for_each(|(cell, word)| cell.set(word));
+        self.keys.update(|keys| keys + 1);
+        Some(free)
+    }
+
+    /// The start of so many cells.
+    fn allot(&self, cells: usize) -> Option<usize> {
+        self.admit(self.cells_end.get() + cells <= self.cells.len())?;
+        Some(self.cells_end.replace(self.cells_end.get() + cells))
+    }
+
+    fn admit(&self, has_room: bool) -> Option<()> {
+        self.turned_away.update(|count| count + usize::from(!has_room));
+        has_room.then_some(())
+    }
+
+    pub(super) fn put_in_cell(&self, place: usize, bits: u64) {
+        self.cells.get(place).inspect(|cell| cell.set(bits));
+    }
+
+    /// The throw for a footing whose dice `witness` has seen. A new one gets a row. `None` if there is no room.
+    pub(super) fn row_for(&self, name: u64, footing: Footing, witness: &Witness<'_>) -> Option<Throw> {
+        let (mut throws, case) = (self.throws.borrow_mut(), (name, footing));
         match throws.get(&case) {
-            Some(&throw) => throw,
-            None if witness.falls() > MOST_FALLS || end > self.rows.len() => Throw::LOST,
+            Some(&throw) => Some(throw),
+            None if witness.falls() > MOST_FALLS => Some(Throw::LOST),
             None => {
-                self.rows_end.set(end);
-                self.put_in_row(row, witness.percent.unwrap_or(0.0).to_bits());
-                *throws.entry(case).or_insert(witness.throw(row))
+                let row = self.allot(1 + witness.falls() as usize)?;
+                self.put_in_cell(row, witness.percent.unwrap_or(0.0).to_bits());
+                Some(*throws.entry(case).or_insert(witness.throw(row)))
             }
         }
     }

@@ -4,8 +4,9 @@
 use std::fmt;
 use std::hint::select_unpredictable;
 
+use super::opinion::Opinion;
 use super::sum::{MOST_STATS, Sum};
-use super::{Binary, Expr, Field, Formula, Gists, Given, Scores, Subject, Unary};
+use super::{Binary, Expr, Field, Gists, Given, Scores, Subject, Unary};
 use crate::dice::AnyDice;
 use crate::grid::Pos;
 use crate::ids::{Id, Slot};
@@ -67,6 +68,11 @@ fn total(multiples: &[Multiple], stats: &[i64], row: usize) -> i64 {
     multiples.iter().map(|&(column, factor)| stats[row + column] * factor).sum()
 }
 
+/// The default `prefer`.
+fn nearness() -> Expr {
+    Expr::unary(Unary::Negate, Expr::Distance(Subject::Me, Subject::Target))
+}
+
 /// A unit's choice among some targets, for an ability of some `area`.
 #[derive(Clone, Copy)]
 pub(crate) struct Contest {
@@ -75,7 +81,7 @@ pub(crate) struct Contest {
     pub area: i32,
 }
 
-type Choose = dyn Fn(&World<'_>, &mut AnyDice<'_>, Contest, &mut Scores) -> Option<Slot> + Send + Sync;
+pub(super) type Choose = dyn Fn(&World<'_>, &mut AnyDice<'_>, Contest, &mut Scores) -> Option<Slot> + Send + Sync;
 
 /// An action's `where` and `prefer`.
 pub(crate) struct Yardstick(Box<Choose>);
@@ -84,7 +90,7 @@ impl Yardstick {
     /// `None` unless both are plain sums.
     pub fn of_sums(only: Option<&Expr>, prefer: Option<&Expr>) -> Option<Self> {
         let only = only.map_or(Some(Measure::default()), Measure::of_comparison)?;
-        let prefer = prefer.map_or(Some(Measure { distance: -1, ..Measure::default() }), Measure::of)?;
+        let prefer = Measure::of(prefer.unwrap_or(&nearness()))?;
         Some(if only.caught != 0 || prefer.caught != 0 {
             Self::reading::<true, true>(only, prefer)
         } else if only.distance != 0 || prefer.distance != 0 {
@@ -94,15 +100,10 @@ impl Yardstick {
         })
     }
 
-    /// For any other `where` and `prefer` that cannot fail, if they can be remembered as one formula.
+    /// For any other `where` and `prefer` that cannot fail, if they can be remembered: as one formula, or else apart.
     pub fn from_memory(only: Option<&Expr>, prefer: Option<&Expr>, gists: &mut Gists<'_>) -> Option<Self> {
-        let nearness = || Expr::unary(Unary::Negate, Expr::Distance(Subject::Me, Subject::Target));
-        let (test, worth) = (only.cloned().unwrap_or(Expr::Number(1.0)), prefer.cloned().unwrap_or_else(nearness));
-        let score = Expr::choice(test, worth, Expr::Number(f64::NEG_INFINITY));
-        let score = Formula { gist: Some(gists.of(&score)?), ..Formula::new(score) };
-        Some(Self(Box::new(move |world, dice, Contest { me, targets, .. }, scores| {
-            scores.fill(targets, |target| score.recall(world, dice, [me, target], Scores::of))
-        })))
+        let (only, prefer) = (only.cloned().unwrap_or(Expr::Number(1.0)), prefer.cloned().unwrap_or_else(nearness));
+        Some(Self(Opinion::new(only, prefer, gists)?.into_chooser()))
     }
 
     fn reading<const DISTANCE: bool, const CAUGHT: bool>(only: Measure, prefer: Measure) -> Self {

@@ -23,7 +23,8 @@ use crate::ids::{Id, Slot, StatId};
 use crate::limits::PLAYBOOK_BYTES;
 use crate::state::World;
 
-/// The place of a node. A position's trees lie side by side, by slot, and so do the answers to a doubt.
+/// The place of a node. A position's trees lie side by side, by slot, and so do the answers to a doubt. Before its
+/// trees, and in the other direction, lie its sequels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Page(u32);
 
@@ -43,6 +44,8 @@ pub(crate) enum Node {
     Doubt(u16, Page, u8),
     /// With the position that its move leads to.
     Command(u16, Page),
+    /// The position that a death leads to.
+    Sequel(Page),
 }
 
 /// The decisions of one encounter of one pack, and the values of its formulas.
@@ -55,21 +58,39 @@ pub(crate) struct Playbook {
     commands: Catalogue<Command>,
     /// The position on the board, unless its cast has changed.
     position: Option<Position>,
-    /// Its page, unless that has to be looked up.
+    /// Its page, unless that has to be looked up or the book is closed.
     here: Option<Page>,
+    /// The position with which every battle starts, if one does.
+    opening: Option<Position>,
     pub ledger: Ledger,
     /// A battle takes these while it has the book.
     pub values: Values,
 }
 
 impl Playbook {
-    /// Whether to use it for the battle at hand.
-    pub fn open(&mut self, world: &World<'_>) -> bool {
-        (self.position, self.here) = (None, None);
-        self.ledger.allows_another_battle() && Position::can_describe(world)
+    /// Turns to the position with which every battle starts.
+    #[inline]
+    pub fn rewind(&mut self, world: &World<'_>) {
+        if self.opening.is_none() && !self.pages.is_empty() {
+            self.opening = self.describe(world);
+        }
+        self.position = self.opening;
     }
 
-    /// Follows the position. It keeps its page only through the move of a command.
+    /// Whether to use it for the battle at hand. If so, it must be closed once that is over.
+    pub fn open(&mut self, world: &World<'_>) -> bool {
+        let is_open = self.ledger.allows_another_battle() && Position::can_describe(world);
+        self.position = self.position.filter(|_| is_open);
+        is_open
+    }
+
+    /// Forgets the position.
+    #[inline(always)]
+    pub fn close(&mut self) {
+        (self.position, self.here) = (None, None);
+    }
+
+    /// Follows the position. It keeps its page only through the move of a command, and through deaths.
     #[inline(always)]
     pub fn see(&mut self, event: Event) {
         match event {
@@ -79,7 +100,7 @@ impl Playbook {
             }
             Event::Died { unit } => {
                 self.position.iter_mut().for_each(|position| position.put(unit, None));
-                self.here = None;
+                self.here = self.here.and_then(|page| self.sequel(page, unit));
             }
             Event::Appeared { .. }
             | Event::AiChanged { .. }
@@ -88,6 +109,20 @@ impl Playbook {
             | Event::StatChanged { stat: StatId::MOVE, .. } => (self.position, self.here) = (None, None),
             _ => {}
         }
+    }
+
+    /// The page of the position, which the death of a unit on an earlier page has just led to.
+    #[inline(always)]
+    fn sequel(&mut self, earlier: Page, dead: Slot) -> Option<Page> {
+        let link = Page(earlier.0 - 1 - dead.0);
+        if let Node::Sequel(page) = self.node(link) { Some(page) } else { self.add_sequel(link) }
+    }
+
+    #[cold]
+    fn add_sequel(&mut self, link: Page) -> Option<Page> {
+        let page = self.page_of(self.position.filter(|_| self.can_learn())?);
+        self.nodes[link.0 as usize] = Node::Sequel(page);
+        Some(page)
     }
 
     /// The start of a unit's tree, if the position is in the book.
@@ -102,9 +137,13 @@ impl Playbook {
     #[inline(never)]
     fn look_up(&mut self, world: &World<'_>) -> Option<Page> {
         if self.position.is_none() {
-            self.position = Some(Position::of(world, self.casts.number(Cast::of(world)?)?));
+            self.position = self.describe(world);
         }
         self.pages.get(self.position.as_ref()?).copied()
+    }
+
+    fn describe(&mut self, world: &World<'_>) -> Option<Position> {
+        Some(Position::of(world, self.casts.number(Cast::of(world)?)?))
     }
 
     #[inline(always)]
@@ -168,7 +207,7 @@ impl Playbook {
     /// A new position is added.
     fn page_of(&mut self, position: Position) -> Page {
         self.pages.get(&position).copied().unwrap_or_else(|| {
-            let page = self.add_blanks(position.slots());
+            let page = self.add_blanks(2 * position.slots()).turned(position.slots());
             self.pages.insert(position, page);
             page
         })

@@ -38,7 +38,8 @@ impl Playbooks {
     }
 
     /// It drops the books of packs that are gone, and then the oldest, to stay within a budget.
-    pub(crate) fn put(&mut self, world: &World<'_>, book: Playbook) {
+    pub(crate) fn put(&mut self, world: &World<'_>, mut book: Playbook) {
+        book.close();
         let (pack, encounter) = (Arc::downgrade(&world.pack.identity), encounter_address(world));
         self.books.retain(|volume| volume.pack.strong_count() > 0);
         self.books.push(Volume { pack, encounter, book });

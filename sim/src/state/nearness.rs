@@ -13,10 +13,10 @@ impl World<'_> {
         self.board.muster.near(self.state.units.len(), self.grid, camp, centre, range)
     }
 
-    /// The units on the board, unless the battle has over `most` slots or too many for a set.
+    /// The units on the board, unless the battle has too many slots for a set.
     #[inline(always)]
-    pub(crate) fn few_on_board(&self, most: usize) -> Option<SlotSet> {
-        self.board.muster.all(self.state.units.len()).filter(|_| self.state.units.len() <= most)
+    pub(crate) fn few_on_board(&self) -> Option<SlotSet> {
+        self.board.muster.all(self.state.units.len())
     }
 
     /// Visits the units of a camp within `range` of `centre`, in no set order.

@@ -63,11 +63,25 @@ impl BitOrAssign for Portrait {
 
 impl World<'_> {
     /// Keeps portraits from now until the state is next rewritten.
+    #[inline]
     pub(crate) fn portray_everyone(&mut self) {
-        let mut portraits = std::mem::take(&mut self.portraits);
-        portraits.clear();
-        portraits.extend((0..self.state.units.len()).map(|index| self.draw(Slot::new(index))));
-        self.portraits = portraits;
+        if !self.keeps_portraits() {
+            let mut portraits = std::mem::take(&mut self.portraits);
+            portraits.extend(self.fresh_portraits());
+            self.portraits = portraits;
+        }
+    }
+
+    /// The same with portraits that were drawn of this very state, if any values have been remembered.
+    #[inline]
+    pub(crate) fn resume_portraits(&mut self, portraits: &[Portrait]) {
+        if self.values.has_table() {
+            portraits.clone_into(&mut self.portraits);
+        }
+    }
+
+    pub(crate) fn fresh_portraits(&self) -> impl Iterator<Item = Portrait> {
+        (0..self.state.units.len()).map(|index| self.draw(Slot::new(index)))
     }
 
     #[inline(always)]
@@ -91,6 +105,12 @@ impl World<'_> {
     #[inline(always)]
     pub(crate) fn portray_terrain(&mut self, slot: Slot, at: Pos) {
         self.portray_part(slot, Portrait::TERRAIN, self.map.terrain_at(at).0.into());
+    }
+
+    pub(crate) fn portray_trigger(&mut self, slot: Slot, trigger: TriggerId, is_set: bool) {
+        if let Some(part) = Portrait::trigger(trigger) {
+            self.portray_part(slot, part, is_set.into());
+        }
     }
 
     /// For a unit whose marks are about to go.
@@ -119,7 +139,9 @@ impl World<'_> {
         portrait.set(Portrait::ROLE, unit.role.0.into());
         portrait.set(Portrait::TERRAIN, self.terrain_for(slot, unit.at).0.into());
         portrait.set(Portrait::HP, self.stat(slot, StatId::HP) as u64);
-        self.state.marks.triggers(slot).map_while(Portrait::trigger).for_each(|trigger| portrait |= trigger);
+        if !self.state.marks.is_empty() {
+            self.state.marks.triggers(slot).map_while(Portrait::trigger).for_each(|trigger| portrait |= trigger);
+        }
         portrait
     }
 }

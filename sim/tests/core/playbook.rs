@@ -19,6 +19,11 @@ fn assert_plays_as_afresh(pack: &Pack, shelf: &mut Playbooks) {
         fresh.restart(SeededDice::new(0, run));
         fresh.restore(&fresh.state().clone());
         learned.restart(SeededDice::new(0, run));
+        // Some battles begin without the book, as those of a game do.
+        for _ in 0..if run % 8 == 7 { run / 2 } else { 0 } {
+            _ = learned.advance();
+            learned.act();
+        }
         assert_eq!(learned.play(), fresh.play(), "run {run}");
         if fresh.fault().is_none() {
             assert_eq!(learned.state(), fresh.state(), "run {run}");
@@ -168,6 +173,8 @@ proptest! {
             (None, "chance(50)"),
             (Some("target.hp > 3 or distance < 2"), "0"),
             (Some("chance(70)"), "0"),
+            (Some("target.hp > 3 or distance < 2"), "rand(0, 2)"),
+            (Some("chance(70)"), "rand(0, 2)"),
         ]);
         pack["abilities"]["ability0"]["range"] = json!([2, 3]);
         let summon = json!({"summon": {"unit": "kind1", "turns": 1, "limit": 2}});
@@ -281,6 +288,7 @@ fn a_formula_gives_the_same_from_memory() {
         "6 / rand(0, 12)",
         "1 + target.terrain.cover + 2 * self.terrain.cover",
         "1 + target.terrain.cover",
+        "1 + target.terrain.mire",
         "1 + 2 * target.tags.marked",
         "1 + distance + target.hp // 100",
         "1 + self.hp - target.hp - (self.hp - target.hp) // 5 * 5",
@@ -305,12 +313,13 @@ fn a_formula_gives_the_same_from_memory() {
         let stats = json!({"stats": {"hp": hp, "mp": mp, "move": 2}, "ai": "roam"});
         let attack = json!({"do": "attack", "prefer": format!("abs({formula}) // 2 + rand(1, 9)")});
         let hurt = |key: &str| json!({"when": "chance(40)", "steps": [{"trigger": {key: "hurt", "on": "target"}}]});
+        let values = json!({"cover": 2, "mire": {"foot": 3, "wing": 0}});
         let effects = json!([{"damage": formula}, {"damage": "rand(0, 1)"}, hurt("set"), hurt("clear")]);
         merge(
             &mut pack,
             json!({
                 "rules": {"stats": ["def", "mp"]},
-                "terrain": {"wood": {"symbol": "f", "cost": {"foot": 1}, "values": {"cover": 2}}},
+                "terrain": {"wood": {"symbol": "f", "cost": {"foot": 1, "wing": 1}, "values": values}, "grass": {"cost": {"wing": 1}}},
                 "maps": {"road": {"rows": ["f..", ".f."]}},
                 "abilities": {"bite": {"range": [1, 2], "cost": {"mp": 1}, "effects": effects}},
                 "ai": {"roam": [{"do": "flee", "when": "chance(30)"}, attack]},
@@ -318,10 +327,66 @@ fn a_formula_gives_the_same_from_memory() {
                 "encounters": {"fight": {"max_rounds": 8}},
             }),
         );
+        pack["units"]["right"]["movement"] = "wing".into();
         let twin = json!({"id": "twin", "unit": "left", "side": "enemy", "at": [1, 1], "tags": ["marked"]});
         pack["encounters"]["fight"]["units"].as_array_mut().unwrap().push(twin);
         assert_plays_as_afresh(&compile(pack), &mut Playbooks::default());
     }
+}
+
+#[test]
+fn a_formula_with_more_cases_than_there_is_room_for_gives_the_same() {
+    let stats = json!({"stats": {"hp": 9000, "mp": 4000}, "ai": "hunt"});
+    let effects =
+        ["round // 99 + self.mp // 999", "(self.hp + target.hp) // 999 + rand(0, 9)"].map(|by| json!({"damage": by}));
+    let mut pack = hunt(1, 2);
+    merge(
+        &mut pack,
+        json!({
+            "rules": {"stats": ["def", "mp"]},
+            "abilities": {"bite": {"cost": {"mp": 1}, "effects": effects}},
+            "units": {"left": stats, "hunter": stats, "right": stats},
+            "encounters": {"fight": {"max_rounds": 600}},
+        }),
+    );
+    assert_plays_as_afresh(&compile(pack), &mut Playbooks::default());
+}
+
+/// With a `where`, even one that always holds, the tile is worked out each time.
+#[test]
+fn a_summon_appears_where_it_did_only_if_all_is_as_it_was() {
+    let call =
+        |unit, range| json!({"target": "empty", "range": range, "effects": [{"summon": {"unit": unit, "turns": 1}}]});
+    let [remembered, afresh] = [None, Some("self.x >= 0")].map(|test| {
+        let mut list = vec![json!({"do": "flee", "when": "chance(20)"})];
+        for ability in ["near", "far", "bird"] {
+            list.push(json!({"do": "use", "ability": ability, "when": "chance(40)"}));
+            test.inspect(|&test| list.last_mut().unwrap()["where"] = test.into());
+        }
+        let caller = json!({"stats": {"move": 1}, "abilities": ["near", "far", "bird"], "ai": "call"});
+        let mut pack = hunt(1, 2);
+        merge(
+            &mut pack,
+            json!({
+                "terrain": {"pond": {"symbol": "~", "cost": {"wing": 1}}},
+                "maps": {"road": {"rows": ["....", ".~.."]}},
+                "abilities": {"near": call("right", [1, 1]), "far": call("right", [2, 2]), "bird": call("bird", [1, 1])},
+                "ai": {"call": list},
+                "units": {"left": caller, "hunter": caller, "bird": {"movement": "wing", "stats": {"hp": 1}, "ai": "rest"}},
+                "encounters": {"fight": {"max_rounds": 30}},
+            }),
+        );
+        let pack = compile(pack);
+        let mut battle = Battle::unstarted(&pack, FIGHT, SeededDice::from(0), Vec::<Event>::new(), Paths::default());
+        for run in 0..60 {
+            battle.restart(SeededDice::new(0, run));
+            battle.play().unwrap();
+        }
+        battle.watcher.retain(|event| matches!(event, Event::Appeared { .. }));
+        battle.watcher
+    });
+    assert!(remembered.len() > 2000, "a table is made only after 1,024 questions");
+    assert!(remembered == afresh);
 }
 
 #[test]
