@@ -28,6 +28,16 @@ pub struct Sheet<D> {
 #[derive(Clone, Copy, Debug)]
 pub struct Column(usize);
 
+/// The values from one run's first on.
+pub struct Row<'a>(&'a mut [i64]);
+
+impl Row<'_> {
+    #[inline]
+    pub fn set(&mut self, column: Column, value: impl Into<i64>) {
+        self.0[column.0] = value.into();
+    }
+}
+
 impl<D: Default> Sheet<D> {
     pub fn new(runs: Range<u64>) -> Self {
         Self {
@@ -70,8 +80,14 @@ impl<D: Default> Sheet<D> {
 
     #[inline]
     pub fn set(&mut self, column: Column, run: u64, value: impl Into<i64>) {
+        self.row(run).set(column, value);
+    }
+
+    /// For setting many figures of one run.
+    #[inline]
+    pub fn row(&mut self, run: u64) -> Row<'_> {
         debug_assert!(self.runs.contains(&run));
-        self.values[column.0 + (run - self.runs.start) as usize] = value.into();
+        Row(&mut self.values[(run - self.runs.start) as usize..])
     }
 
     /// Notes that a run went wrong. Runs with the same `message` are counted together.

@@ -15,8 +15,8 @@ pub const OUTCOME_RATES: [&str; 4] = ["win_rate", "loss_rate", "timeout_rate", "
 
 #[derive(Clone, Copy, Default)]
 struct Account {
-    dealt: u64,
-    taken: u64,
+    dealt: u128,
+    taken: u128,
 }
 
 impl Account {
@@ -99,7 +99,7 @@ impl Scorer {
     fn evict(&mut self, tenancy: usize) {
         let Account { dealt, taken } = std::mem::take(&mut self.accounts[self.units.len() + tenancy]);
         let sum = &mut self.broods[self.tenants[tenancy]].account;
-        (sum.dealt, sum.taken) = (sum.dealt.saturating_add(dealt), sum.taken.saturating_add(taken));
+        (sum.dealt, sum.taken) = (sum.dealt + dealt, sum.taken + taken);
     }
 }
 
@@ -111,10 +111,9 @@ impl Watcher for Scorer {
         match event {
             Event::Damaged { unit, source, amount } if amount > 0 => {
                 self.last_hurt = world.state.round;
-                let victim = &mut self.accounts[unit.index()];
-                victim.taken = victim.taken.saturating_add(amount as u64);
-                if let Some(dealer) = source.map(|source| &mut self.accounts[source.index()]) {
-                    dealer.dealt = dealer.dealt.saturating_add(amount as u64);
+                self.accounts[unit.index()].taken += u128::from(amount as u64);
+                if let Some(source) = source {
+                    self.accounts[source.index()].dealt += u128::from(amount as u64);
                 }
             }
             Event::Appeared { unit, .. } if unit.index() >= self.units.len() => self.admit(world, unit),
@@ -142,14 +141,15 @@ impl Recorder for Scorer {
             }
             _ => {}
         }
+        let mut row = sheet.row(run);
         for (index, (account, &[died, hp_left, dealt, taken])) in self.accounts.iter_mut().zip(&self.units).enumerate()
         {
             let (slot, [all_dealt, all_taken]) = (Slot::new(index), account.close());
             let is_dead = world.unit(slot).presence == Presence::Dead;
-            sheet.set(died, run, is_dead);
-            sheet.set(hp_left, run, world.stat(slot, StatId::HP) * i64::from(!is_dead));
-            sheet.set(dealt, run, all_dealt);
-            sheet.set(taken, run, all_taken);
+            row.set(died, is_dead);
+            row.set(hp_left, world.stat(slot, StatId::HP) * i64::from(!is_dead));
+            row.set(dealt, all_dealt);
+            row.set(taken, all_taken);
         }
         (0..self.tenants.len()).for_each(|tenancy| self.evict(tenancy));
         for brood in self.broods.iter_mut().filter(|brood| brood.made > 0) {
