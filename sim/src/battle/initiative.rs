@@ -67,58 +67,71 @@ impl<D: Dice, W: Watcher> Battle<'_, D, W> {
         let rule = &world.pack.rules.turn_order;
         let by = rule.by.as_ref().filter(|_| rule.is_plain && world.keeps_portraits())?;
         let gist = by.gist.as_deref()?;
-        let lanes = for_shape!(gist.shape, Lanes::from_memory)(world, dice, gist);
-        lanes.or_else(|| Lanes::of_everyone(world, dice, by))?.stack(&mut self.world.state.waiting);
-        Some(())
+        let mut waiting = std::mem::take(&mut self.world.state.waiting);
+        let is_done = for_shape!(gist.shape, stack_from_memory)(&self.world, dice, gist, &mut waiting)
+            .or_else(|| stack_everyone(&self.world, dice, by, &mut waiting));
+        self.world.state.waiting = waiting;
+        is_done
     }
+}
+
+/// `None` if an initiative is new, or if so many have been born that a birth number cannot serve as a place.
+fn stack_from_memory<const SHAPE: Shape>(
+    world: &World<'_>,
+    dice: &SeededDice,
+    gist: &Gist,
+    waiting: &mut Vec<UnitId>,
+) -> Option<()> {
+    let slots = world.few_on_board().filter(|_| world.state.births as usize <= LANES)?;
+    let lane_of = |dice: &mut _, slot| Some(gist.look_up::<SHAPE>(world, dice, slot, slot)? as i64);
+    stack(world, dice, lane_of, slots.map(|slot| (world.unit(slot).birth, world.id(slot))), waiting)
+}
+
+#[inline(never)]
+fn stack_everyone(world: &World<'_>, dice: &SeededDice, by: &Formula, waiting: &mut Vec<UnitId>) -> Option<()> {
+    let (mut units, count) = ([UnitId::default(); LANES], world.state.rosters.iter().map(Vec::len).sum::<usize>());
+    let listed = units.get_mut(..count)?;
+    listed.iter_mut().zip(world.state.rosters.iter().flatten()).for_each(|(unit, &slot)| *unit = world.id(slot));
+    listed.sort_unstable_by_key(|unit| unit.birth);
+    let lane_of = |dice: &mut _, slot| Some(by.recall(world, dice, [slot; 2], lane_for));
+    stack(world, dice, lane_of, (0..).zip(listed.iter().copied()), waiting)
+}
+
+/// Each unit comes with its place, which rises with unit order.
+#[inline(always)]
+fn stack(
+    world: &World<'_>,
+    dice: &SeededDice,
+    lane_of: impl Fn(&mut SeededDice, Slot) -> Option<i64>,
+    units: impl Iterator<Item = (u32, UnitId)>,
+    waiting: &mut Vec<UnitId>,
+) -> Option<()> {
+    let (mut lanes, mut by_place) = (Lanes::EMPTY, [UnitId::default(); LANES]);
+    let mut dice = dice.clone();
+    for (place, unit) in units {
+        by_place[place as usize % LANES] = unit;
+        dice.begin(world.initiative_of(unit));
+        match lane_of(&mut dice, unit.slot)? {
+            NO_LANE => return None,
+            lane => lanes.insert(lane as i16 - place as i16),
+        }
+    }
+    let sorted: [i16; LANES] = cast(lanes.sorted);
+    waiting.clear();
+    for &lane in &sorted[..lanes.count] {
+        waiting.push(by_place[!lane as usize % LANES]);
+    }
+    Some(())
 }
 
 /// Turns from the last to the first. Each is an initiative and, below that, a number that falls with the unit's place.
 struct Lanes {
     sorted: [i16x8; 2],
     count: usize,
-    /// By place.
-    units: [UnitId; LANES],
 }
 
 impl Lanes {
-    /// Each unit comes with its place, which rises with unit order.
-    #[inline(always)]
-    fn of(
-        world: &World<'_>,
-        dice: &SeededDice,
-        lane_of: impl Fn(&mut SeededDice, Slot) -> Option<i64>,
-        units: impl Iterator<Item = (u32, UnitId)>,
-    ) -> Option<Self> {
-        let mut lanes = Self { sorted: [i16x8::splat(i16::MAX); 2], count: 0, units: Default::default() };
-        let mut dice = dice.clone();
-        for (place, unit) in units {
-            lanes.units[place as usize % LANES] = unit;
-            dice.begin(world.initiative_of(unit));
-            match lane_of(&mut dice, unit.slot)? {
-                NO_LANE => return None,
-                lane => lanes.insert(lane as i16 - place as i16),
-            }
-        }
-        Some(lanes)
-    }
-
-    /// `None` if an initiative is new, or if so many have been born that a birth number cannot serve as a place.
-    fn from_memory<const SHAPE: Shape>(world: &World<'_>, dice: &SeededDice, gist: &Gist) -> Option<Self> {
-        let slots = world.few_on_board().filter(|_| world.state.births as usize <= LANES)?;
-        let lane_of = |dice: &mut _, slot| Some(gist.look_up::<SHAPE>(world, dice, slot, slot)? as i64);
-        Self::of(world, dice, lane_of, slots.map(|slot| (world.unit(slot).birth, world.id(slot))))
-    }
-
-    #[inline(never)]
-    fn of_everyone(world: &World<'_>, dice: &SeededDice, by: &Formula) -> Option<Self> {
-        let (mut units, count) = ([UnitId::default(); LANES], world.state.rosters.iter().map(Vec::len).sum::<usize>());
-        let listed = units.get_mut(..count)?;
-        listed.iter_mut().zip(world.state.rosters.iter().flatten()).for_each(|(unit, &slot)| *unit = world.id(slot));
-        listed.sort_unstable_by_key(|unit| unit.birth);
-        let lane_of = |dice: &mut _, slot| Some(by.recall(world, dice, [slot; 2], lane_for));
-        Self::of(world, dice, lane_of, (0..).zip(listed.iter().copied()))
-    }
+    const EMPTY: Self = Self { sorted: [i16x8::MAX; 2], count: 0 };
 
     #[inline(always)]
     fn insert(&mut self, lane: i16) {
@@ -129,15 +142,6 @@ impl Lanes {
         let ([low, high], lane) = (self.sorted, i16x8::splat(lane));
         self.sorted = [low.min(lane).max(shifted(0, low)), high.min(lane).max(shifted(low.to_array()[7], high))];
         self.count += 1;
-    }
-
-    #[inline(always)]
-    fn stack(&self, waiting: &mut Vec<UnitId>) {
-        let lanes: [i16; LANES] = cast(self.sorted);
-        waiting.clear();
-        for &lane in &lanes[..self.count] {
-            waiting.push(self.units[!lane as usize % LANES]);
-        }
     }
 }
 

@@ -4,6 +4,7 @@ use wide::bytemuck::{Pod, cast};
 
 use super::shape::{ROLLS, Shape, for_shape};
 use super::throw::{Throw, Witness};
+use super::values::Key;
 use super::{Formula, Gist, Scope};
 use crate::dice::{AnyDice, Dice, SeededDice};
 use crate::ids::Slot;
@@ -44,26 +45,31 @@ impl Formula {
     #[cold]
     #[inline(never)]
     fn work_out(&self, world: &World<'_>, dice: &mut SeededDice, pair: [Slot; 2], finish: &dyn Fn(f64) -> u64) -> u64 {
+        let [me, target] = pair;
+        let case = self.gist.as_deref().and_then(|gist| Some((gist, gist.key(gist.shape, world, me, target)?)));
+        let Some(case) = case.filter(|(gist, _)| !gist.is_blurred(world, pair)) else {
+            return finish(self.value(&mut Scope::new(world, dice, me, target)));
+        };
         let (mut unrolled, mut witness) = (dice.clone(), Witness::new(dice));
-        let bits = finish(self.value(&mut Scope::new(world, &mut witness, pair[0], pair[1])));
+        let bits = finish(self.value(&mut Scope::new(world, &mut witness, me, target)));
         // A formula that has failed must fail again.
         if world.failure.get().is_none() {
-            self.remember(world, &mut unrolled, pair, &witness, bits);
+            self.remember(world, case, &mut unrolled, pair, &witness, bits);
         }
         bits
     }
 
-    /// `None` if the value cannot be kept. The dice are as they were before `witness` saw them rolled.
+    /// `None` if there is no room for the value. The dice are as they were before `witness` saw them rolled.
     fn remember(
         &self,
         world: &World<'_>,
+        (gist, key): (&Gist, Key),
         dice: &mut SeededDice,
-        pair @ [me, target]: [Slot; 2],
+        [me, target]: [Slot; 2],
         witness: &Witness<'_>,
         bits: u64,
     ) -> Option<()> {
-        let gist = self.gist.as_deref().filter(|gist| !gist.is_blurred(world, pair))?;
-        let (values, key) = (&world.values, gist.key(gist.shape, world, me, target)?);
+        let values = &world.values;
         if gist.dice.is_empty() {
             return values.put(key, bits);
         }

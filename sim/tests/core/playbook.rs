@@ -336,9 +336,9 @@ fn a_formula_gives_the_same_from_memory() {
 
 #[test]
 fn a_formula_with_more_cases_than_there_is_room_for_gives_the_same() {
-    let stats = json!({"stats": {"hp": 9000, "mp": 4000}, "ai": "hunt"});
-    let effects =
-        ["round // 99 + self.mp // 999", "(self.hp + target.hp) // 999 + rand(0, 9)"].map(|by| json!({"damage": by}));
+    let stats = json!({"stats": {"hp": 255, "mp": 4000}, "ai": "hunt"});
+    let effects = ["round // 599 + self.mp // 3999", "(self.hp + target.hp + round + rand(0, 99)) // 599"]
+        .map(|by| json!({"damage": by}));
     let mut pack = hunt(1, 2);
     merge(
         &mut pack,
