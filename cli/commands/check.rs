@@ -72,7 +72,9 @@ pub fn run(args: Args) -> Result<Verdict> {
             let results = converted.stored.iter().map(|(result, _)| result);
             let faulty = found.iter().map(|fault| &fault.at.source.path);
             let covered = subject.validated.iter().chain(results).chain(faulty);
-            found.extend(other_json::check(&root, covered, args.report.follow_links));
+            let (others, faults) = other_json::check(&root, covered, args.report.follow_links);
+            also_checked.insert(0, (others, "other JSON file"));
+            found.extend(faults);
             found.extend(chains(subject, page.as_mut()));
             for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);

@@ -46,15 +46,16 @@ impl Settings {
             section.unwrap_or_default()
         }
         let mut faults = Vec::new();
+        let (check, validate) = (section(manifest, "check", &mut faults), section(manifest, "validate", &mut faults));
+        let earlier_faults = faults.len();
         let mut settings = Self {
-            check: section(manifest, "check", &mut faults),
-            validate: section(manifest, "validate", &mut faults),
+            check,
+            validate,
             convert: section(manifest, "convert", &mut faults),
+            knows_conversions: manifest.is_object() && faults.len() == earlier_faults,
             translations: section(manifest, "translations", &mut faults),
             outside: section(manifest, "outside", &mut faults),
-            knows_conversions: false,
         };
-        settings.knows_conversions = manifest.is_object() && faults.is_empty();
         for fault in settings.outside.faults(manifest) {
             settings.outside = Default::default();
             faults.push(fault);

@@ -85,6 +85,14 @@ fn other_faults_make_no_orphans() {
 }
 
 #[test]
+fn a_fault_in_another_setting_hides_no_orphan() {
+    let game = converted_game();
+    remove(&game, "text/a.csv");
+    game.write("tiltyard.json", MANIFEST.replacen('{', r#"{"translations": 3, "#, 1));
+    assert!(faults(&game, &["check"], 1).contains(&"orphan-output data/a.json".to_owned()));
+}
+
+#[test]
 fn a_check_asks_for_the_list_and_does_not_write_it() {
     let game = converted_game();
     remove(&game, LIST);
