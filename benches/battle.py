@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness import REPOSITORY, SHARED, Bench, Command
-from intricate import intricate
+from intricate import intricate, mighty
 from invented import Json, field, invented
 
 FORD: Json = json.loads((REPOSITORY / "fixtures/ford/tiltyard.json").read_text(encoding="utf-8"))
@@ -20,8 +20,9 @@ SIZES = [(3, 12), (6, 16), (12, 24), (20, 40)]
 # The same for invented packs, and their seeds. Small battles vary the most.
 INVENTED = [(3, 8, range(200, 208)), (3, 12, range(208, 224)), (4, 12, range(200, 208)), (6, 16, range(200, 204))]
 INVENTED += [(12, 24, range(200, 203)), (20, 40, range(200, 203))]
-INTRICATE = [(3, 8, range(400, 404)), (3, 12, range(404, 412)), (4, 12, range(400, 404)), (6, 16, range(400, 404))]
-INTRICATE += [(12, 24, range(400, 402)), (20, 40, range(400, 402))]
+INTRICATE = [(3, 8, range(800, 804)), (3, 12, range(804, 812)), (4, 12, range(800, 804)), (6, 16, range(800, 804))]
+INTRICATE += [(12, 24, range(800, 802)), (20, 40, range(800, 802))]
+MIGHTY = [(3, 12, range(804, 808)), (6, 16, range(800, 802))]
 
 
 def generated(units: int, side: int, seed: int, depth: int | None = None) -> Json:
@@ -68,10 +69,15 @@ def output(command: Command) -> Json:
     return result
 
 
-def warm_cpu(bench: Bench, command: Callable[[int], Command], runs: int) -> float:
-    """CPU seconds for one run, from two run counts, so that start-up and cold caches drop out."""
-    few, many = (min(bench.once(command(count)).cpu for _ in range(bench.repeats)) for count in (runs, 3 * runs))
-    return (many - few) / (2 * runs)
+def warm_cpu(bench: Bench, programs: list[Callable[[int], Command]], runs: int) -> list[float]:
+    """Each program's CPU seconds for one run, from two run counts, so that start-up and cold caches drop out.
+
+    They take turns, so that a busy spell of the machine falls on all alike.
+    """
+    commands = [program(count) for program in programs for count in (runs, 3 * runs)]
+    rounds = [[bench.once(command).cpu for command in commands] for _ in range(bench.repeats)]
+    least = [min(times) for times in zip(*rounds)]
+    return [(many - few) / (2 * runs) for few, many in zip(least[::2], least[1::2])]
 
 
 def against_native(bench: Bench, name: str, pack: Json) -> None:
@@ -82,8 +88,7 @@ def against_native(bench: Bench, name: str, pack: Json) -> None:
     their_turns = output([native, 2000])["turns"]["mean"]
     our_turns = output(battle(bench, path, 2000))["encounters"][encounter]["turns"]["mean"]
     runs = int(500_000 / their_turns)
-    ours = warm_cpu(bench, lambda count: battle(bench, path, count, "--jobs", "1"), runs)
-    theirs = warm_cpu(bench, lambda count: [native, count], runs)
+    ours, theirs = warm_cpu(bench, [lambda count: battle(bench, path, count, "--jobs", "1"), lambda count: [native, count]], runs)
     rate = f"{1 / ours:,.0f} battles and {our_turns / ours / 1e6:.1f} million turns a second"
     bench.report(name, f"{ours / theirs:.2f}x the native CPU time ({rate}; {our_turns:.1f} turns against {their_turns:.1f})")
 
@@ -93,7 +98,7 @@ def run(bench: Bench) -> None:
     for units, side in SIZES:
         for seed in 1, 2:
             against_native(bench, f"ford's units, {units} v {units} on {side} x {side} no. {seed}", generated(units, side, seed))
-    for make, sizes in (invented, INVENTED), (intricate, INTRICATE):
+    for make, sizes in (invented, INVENTED), (intricate, INTRICATE), (mighty, MIGHTY):
         for units, side, seeds in sizes:
             for seed in seeds:
                 against_native(bench, f"{make.__name__}, {units} v {units} on {side} x {side} no. {seed}", make(units, side, seed))

@@ -56,3 +56,11 @@ def intricate(count: int, side: int, seed: int) -> Json:
     placements[0]["vital"], placements[-1]["hidden"] = dice.random() < 0.5, dice.random() < 0.3
     placements[count]["on_death"] = [{"trigger": {"set": "shaken", "on": "band"}}, {"reveal": "band"}]
     return pack
+
+
+def mighty(count: int, side: int, seed: int) -> Json:
+    """The same with hp in the thousands, so that a formula which reads one seldom meets the same case twice."""
+    pack = intricate(count, side, seed)
+    for unit in pack["units"].values():
+        unit["stats"] |= {stat: unit["stats"][stat] * 61 for stat in ("hp", "atk", "def")}
+    return pack

@@ -14,7 +14,7 @@ TURNS = 400_000
 def turns_a_second(bench: Bench, pack: Path) -> float:
     (encounter,) = output(battle(bench, pack, 2000))["encounters"].values()
     turns: float = encounter["turns"]["mean"]
-    return turns / warm_cpu(bench, lambda runs: battle(bench, pack, runs, "--jobs", "1"), int(TURNS / turns))
+    return turns / warm_cpu(bench, [lambda runs: battle(bench, pack, runs, "--jobs", "1")], int(TURNS / turns))[0]
 
 
 def slowest_odds(bench: Bench, pack: Path) -> None:
