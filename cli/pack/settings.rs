@@ -48,11 +48,13 @@ impl Settings {
         let mut faults = Vec::new();
         let (check, validate) = (section(manifest, "check", &mut faults), section(manifest, "validate", &mut faults));
         let earlier_faults = faults.len();
+        let convert = section(manifest, "convert", &mut faults);
+        let knows_conversions = manifest.is_object() && faults.len() == earlier_faults;
         let mut settings = Self {
             check,
             validate,
-            convert: section(manifest, "convert", &mut faults),
-            knows_conversions: manifest.is_object() && faults.len() == earlier_faults,
+            convert,
+            knows_conversions,
             translations: section(manifest, "translations", &mut faults),
             outside: section(manifest, "outside", &mut faults),
         };

@@ -28,7 +28,7 @@ pub struct Sheet<D> {
 #[derive(Clone, Copy, Debug)]
 pub struct Column(usize);
 
-/// The values from one run's first on.
+/// A sheet's values from one run's place on, so that a column's start is where that run has its figure.
 pub struct Row<'a>(&'a mut [i64]);
 
 impl Row<'_> {

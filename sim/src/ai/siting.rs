@@ -14,12 +14,14 @@ impl<W: Watcher> Mind<'_, W> {
     pub(super) fn summon_on_best_tile(&mut self, action: &Action, means: Means, ability: &Ability) -> Decision {
         let (world, mover) = (self.world, self.mover);
         let movement = legal::movement_of_summon(world, ability).ok_or(Refusal::NoFreeTile)?;
+        // Neither points nor zones bear on the tile, so they must not tell one precedent from another.
         let summon = Mover { movement, points: 0, heeds_zones: false, ..mover };
         let rests_on_the_board = action.only.is_none() && action.prefer.is_none() && !ability.needs_sight;
         let tile = if rests_on_the_board {
             let seek = || {
                 self.pad.note_threats(world, &mover, ability.range.high);
                 let tiles = legal::summoning_tiles(world, self.me, ability, mover.from);
+                // The first of equals wins, as it does by formulas.
                 tiles.min_by_key(|&tile| self.pad.gap(world.grid, tile))
             };
             self.paths.site(world, &summon, ability.range_id, seek).ok_or(Refusal::NoFreeTile)?

@@ -15,15 +15,14 @@ impl Compiler<'_> {
         for action in pack.actions.values_mut() {
             action.when_relies_on = changes.of_all([&action.when]);
             action.choice_relies_on = changes.of_all([&action.only, &action.prefer]);
-            action.stand_relies_on = changes.of_skippable([&action.from]);
+            action.stand_relies_on = changes.of_skippable(&action.from);
         }
         let rules = &mut pack.rules;
         let zones = rules.zone_of_control.iter().flat_map(|zones| [&zones.exerts, &zones.ignores]);
-        rules.zones_rely_on = changes.of_skippable(zones);
+        rules.zones_rely_on = changes.of_skippable(zones.flatten());
         let order = &mut rules.turn_order;
         let extra_turns = order.extra_turns.iter().flat_map(|(when, by)| [when, by]);
-        order.relies_on =
-            extra_turns.map(|formula| changes.of_formula(formula)).fold(changes.of_skippable([&order.by]), Ord::max);
+        order.relies_on = changes.of_skippable(order.by.iter().chain(extra_turns));
         order.is_plain = !order.has_phases()
             && order.extra_turns.is_empty()
             && order.by.as_ref().is_some_and(|by| !by.expr.can_fail());
@@ -87,9 +86,10 @@ impl Changes {
     }
 
     /// For formulas that may be asked more or less often than a fresh battle would, which a failure would betray.
-    fn of_skippable<'f>(&self, formulas: impl IntoIterator<Item = &'f Option<Formula>> + Clone) -> Reliance {
-        let can_fail = formulas.clone().into_iter().flatten().any(|formula| formula.expr.can_fail());
-        if can_fail { Reliance::Anything } else { self.of_all(formulas) }
+    fn of_skippable<'f>(&self, formulas: impl IntoIterator<Item = &'f Formula>) -> Reliance {
+        let of =
+            |formula: &Formula| if formula.expr.can_fail() { Reliance::Anything } else { self.of_formula(formula) };
+        formulas.into_iter().map(of).max().unwrap_or(Reliance::Roles)
     }
 
     fn of_formula(&self, formula: &Formula) -> Reliance {

@@ -8,7 +8,8 @@ use crate::state::World;
 
 /// Each of its formulas has a gist.
 pub(super) struct Opinion {
-    /// `where`, unless the score takes it in. It cannot if `prefer` rolls dice, since only those that pass get a roll.
+    /// `where`, unless the score takes it in. It cannot if the two read too much for one key, or if `prefer` rolls dice,
+    /// since only those that pass get a roll.
     test: Option<Formula>,
     score: Formula,
 }

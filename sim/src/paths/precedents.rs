@@ -1,4 +1,4 @@
-//! A few units meet in the same places run after run, so the stop that each question led to is worth remembering.
+//! A few units meet in the same places run after run, so the tile that each question led to is worth remembering.
 
 use wide::bytemuck::cast;
 
@@ -13,7 +13,7 @@ const INDEX_BITS: u32 = 14;
 const PATIENCE: usize = 1024;
 /// Any odd numbers with no pattern will do.
 const FACTORS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
-const NO_STOP: Pos = Pos::new(-1, -1);
+const NO_TILE: Pos = Pos::new(-1, -1);
 
 /// Which tile is wanted, given a goal and a range.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl Question {
 #[repr(align(32))]
 struct Precedent {
     question: Question,
-    stop: Pos,
+    tile: Pos,
 }
 
 /// The latest answer for each index.
@@ -82,13 +82,13 @@ impl Precedents {
     #[inline(always)]
     pub fn find(&self, question: Question) -> Option<Option<Pos>> {
         let known = self.table.get(question.index()).filter(|known| known.question.is(question))?;
-        Some(Some(known.stop).filter(|&stop| stop != NO_STOP))
+        Some(Some(known.tile).filter(|&tile| tile != NO_TILE))
     }
 
     #[inline(always)]
-    pub fn keep(&mut self, question: Question, stop: Option<Pos>) {
+    pub fn keep(&mut self, question: Question, tile: Option<Pos>) {
         match self.table.get_mut(question.index()) {
-            Some(entry) => *entry = Precedent { question, stop: stop.unwrap_or(NO_STOP) },
+            Some(entry) => *entry = Precedent { question, tile: tile.unwrap_or(NO_TILE) },
             None if self.asked < PATIENCE => self.asked += 1,
             None => self.table.resize(1 << INDEX_BITS, Precedent::default()),
         }

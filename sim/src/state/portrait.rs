@@ -62,7 +62,7 @@ impl BitOrAssign for Portrait {
 }
 
 impl World<'_> {
-    /// Keeps portraits from now until the state is next rewritten.
+    /// Keeps portraits until the state is next rewritten. Any that are being kept are up to date already.
     #[inline]
     pub(crate) fn portray_everyone(&mut self) {
         if !self.keeps_portraits() {

@@ -428,6 +428,22 @@ fn initiatives_of_any_size_give_the_same_order_from_memory() {
 }
 
 #[test]
+fn an_order_of_turns_that_fails_does_so_in_the_first_round_of_every_run() {
+    for order in [json!({"by": "6 / self.def"}), json!({"extra_turns": [{"when": 1, "by": "6 / self.def"}]})] {
+        let mut pack = hunt(1, 2);
+        merge(&mut pack, json!({"rules": {"turn_order": order}}));
+        let pack = compile(pack);
+        let mut battle = Battle::new(&pack, FIGHT, SeededDice::from(0), ());
+        for _ in 0..2 {
+            assert_eq!(battle.fault(), None);
+            assert!(battle.play().is_err());
+            assert_eq!(battle.state().round, 1);
+            battle.restart(SeededDice::from(0));
+        }
+    }
+}
+
+#[test]
 fn duels_go_the_same_once_slots_have_been_reused() {
     let mut pack = hunt(1, 2);
     let stats = json!({"stats": {"hp": 40}});
