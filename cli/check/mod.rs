@@ -72,7 +72,8 @@ pub struct Findings {
     pub page: Option<Draft>,
     /// How many there were of each thing that is not counted among the files, so that a check that found none shows.
     pub also_checked: Vec<(usize, &'static str)>,
-    files: usize,
+    /// Those that were validated, and any other JSON that is broken.
+    pub files: usize,
     without_schema: usize,
     /// A pack has errors, so the checks that need it to run were left out.
     is_partial: bool,

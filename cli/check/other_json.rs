@@ -9,12 +9,8 @@ use crate::diagnostics::{Diagnostic, Pile};
 use crate::json::{self, Dialect};
 use crate::{files, paths};
 
-/// How many JSON files under `root` other checks have not `covered`, and the first syntax error of each.
-pub fn check<'a>(
-    root: &Path,
-    covered: impl Iterator<Item = &'a PathBuf>,
-    follow_links: bool,
-) -> (usize, Vec<Diagnostic>) {
+/// The first syntax error of each JSON file under `root`, apart from those that other checks have `covered`.
+pub fn check<'a>(root: &Path, covered: impl Iterator<Item = &'a PathBuf>, follow_links: bool) -> Vec<Diagnostic> {
     let covered: FxHashSet<_> = covered.flat_map(|file| paths::absolute(file)).collect();
     let mut walk = ignore::WalkBuilder::new(Path::new(".").join(root));
     // A folder with a manifest of its own is another project.
@@ -25,10 +21,10 @@ pub fn check<'a>(
     let found = walk.build().flatten().map(|entry| paths::tidy(entry.path()));
     let is_covered = |file: &Path| paths::absolute(file).is_ok_and(|file| covered.contains(&file));
     let may_read = |file: &Path| follow_links || !file.is_symlink() || paths::is_inside(file, root);
-    let others = Vec::from_iter(found.filter(|file| paths::is_json(file) && !is_covered(file) && may_read(file)));
+    let others = found.filter(|file| paths::is_json(file) && !is_covered(file) && may_read(file));
     let mut faults = Pile::default();
-    others.iter().filter_map(|file| syntax_error(file)).for_each(|fault| faults.add(vec![fault]));
-    (others.len(), faults.into_vec())
+    others.filter_map(|file| syntax_error(&file)).for_each(|fault| faults.add(vec![fault]));
+    faults.into_vec()
 }
 
 fn syntax_error(file: &Path) -> Option<Diagnostic> {

@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Verdict> {
     let json = schema_check::Args { follow_links: args.report.follow_links, ..Default::default() };
     args.report.run(std::slice::from_ref(&root), || {
         let (mut findings, mut expectations) = (Findings::default(), Vec::new());
-        let mut also_checked = Vec::new();
+        let (mut also_checked, mut broken_files) = (Vec::new(), 0);
         let mut page = args.page.html.as_deref().map(Draft::new);
         findings.add_project(&root, &args.report, &json, |subject| {
             let converted = conversions::check(&subject.project, args.report.follow_links)?;
@@ -72,9 +72,9 @@ pub fn run(args: Args) -> Result<Verdict> {
             let results = converted.stored.iter().map(|(result, _)| result);
             let faulty = found.iter().map(|fault| &fault.at.source.path);
             let covered = subject.validated.iter().chain(results).chain(faulty);
-            let (others, faults) = other_json::check(&root, covered, args.report.follow_links);
-            also_checked.insert(0, (others, "other JSON file"));
-            found.extend(faults);
+            let broken = other_json::check(&root, covered, args.report.follow_links);
+            broken_files = broken.len();
+            found.extend(broken);
             found.extend(chains(subject, page.as_mut()));
             for judgement in play(subject, &args, page.as_mut())? {
                 found.extend(judgement.diagnostics);
@@ -83,6 +83,7 @@ pub fn run(args: Args) -> Result<Verdict> {
             Ok(found)
         })?;
         (findings.expectations, findings.page, findings.also_checked) = (expectations, page, also_checked);
+        findings.files += broken_files;
         Ok(findings)
     })
 }

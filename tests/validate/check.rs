@@ -143,7 +143,7 @@ fn json_that_no_setting_names_must_parse() {
     let report = game.run(&["check", "--format", "json"]).expect(1).json();
     let [fault] = &report["diagnostics"].as_array().unwrap()[..] else { panic!("{report:#}") };
     assert!(fault["code"] == "json-syntax" && fault["file"] == "data/items.json", "{fault}");
-    assert!(game.run(&["check"]).expect(1).stdout.contains("1 error in 1 file, 5 other JSON files"));
+    assert!(game.run(&["check"]).expect(1).stdout.contains("1 error in 3 files"));
 }
 
 #[test]
