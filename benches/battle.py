@@ -70,14 +70,9 @@ def output(command: Command) -> Json:
 
 
 def warm_cpu(bench: Bench, programs: list[Callable[[int], Command]], runs: int) -> list[float]:
-    """Each program's CPU seconds for one run, from two run counts, so that start-up and cold caches drop out.
-
-    They take turns, so that a busy spell of the machine falls on all alike.
-    """
-    commands = [program(count) for program in programs for count in (runs, 3 * runs)]
-    rounds = [[bench.once(command).cpu for command in commands] for _ in range(bench.repeats)]
-    least = [min(times) for times in zip(*rounds)]
-    return [(many - few) / (2 * runs) for few, many in zip(least[::2], least[1::2])]
+    """Each program's CPU seconds for one run, from two run counts, so that start-up and cold caches drop out."""
+    few, many = (bench.share_a_core([program(count) for program in programs]) for count in (runs, 3 * runs))
+    return [(long - short) / (2 * runs) for short, long in zip(few, many)]
 
 
 def against_native(bench: Bench, name: str, pack: Json) -> None:

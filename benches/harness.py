@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,22 @@ class Cost:
 
     def __str__(self) -> str:
         return f"{self.wall:.3f} s, {self.cpu:.3f} CPU s, {self.mebibytes:.0f} MiB"
+
+
+def cpu_on_one_core(commands: Sequence[Command]) -> list[float]:
+    def pin() -> None:
+        if sys.platform == "linux":
+            os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+    children = [subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, preexec_fn=pin) for command in commands]
+    times = []
+    for child in children:
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            sys.exit(f"exit status {child.returncode} from: {child.args!r}")
+        times.append(usage.ru_utime + usage.ru_stime)
+    return times
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,15 @@ class Bench:
     def time(self, command: Command, statuses: Sequence[int] = (0,), stdin: Path | None = None) -> Cost:
         """The fastest of several runs, since noise only ever adds time."""
         return min((self.once(command, statuses, stdin) for _ in range(self.repeats)), key=lambda cost: cost.wall)
+
+    def share_a_core(self, commands: Sequence[Command]) -> list[float]:
+        """The CPU seconds of commands that run at once on one core, so that a busy machine slows them all alike.
+
+        The last one's is its best, and each other's follows from its median ratio to that one.
+        """
+        rounds = [cpu_on_one_core(commands) for _ in range(self.repeats)]
+        best = min(times[-1] for times in rounds)
+        return [best * statistics.median(times[index] / times[-1] for times in rounds) for index in range(len(commands))]
 
     def peer(self, program: str) -> str | None:
         """Finds a peer under the scratch folder's `bin` or on PATH, and says so if it is absent."""
