@@ -59,11 +59,6 @@ reusable! {
 
 impl Marks {
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
-    }
-
-    #[inline]
     fn position(&self, key: u64) -> usize {
         self.entries.partition_point(|entry| entry.0 < key)
     }

@@ -139,9 +139,7 @@ impl World<'_> {
         portrait.set(Portrait::ROLE, unit.role.0.into());
         portrait.set(Portrait::TERRAIN, self.terrain_for(slot, unit.at).0.into());
         portrait.set(Portrait::HP, self.stat(slot, StatId::HP) as u64);
-        if !self.state.marks.is_empty() {
-            self.state.marks.triggers(slot).map_while(Portrait::trigger).for_each(|trigger| portrait |= trigger);
-        }
+        self.state.marks.triggers(slot).map_while(Portrait::trigger).for_each(|trigger| portrait |= trigger);
         portrait
     }
 }
