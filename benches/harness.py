@@ -28,20 +28,22 @@ class Cost:
         return f"{self.wall:.3f} s, {self.cpu:.3f} CPU s, {self.mebibytes:.0f} MiB"
 
 
+def reap(child: subprocess.Popen[bytes], statuses: Sequence[int] = (0,)) -> float:
+    """Waits for it, and returns its CPU seconds."""
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in statuses:
+        sys.exit(f"exit status {child.returncode} from: {child.args!r}")
+    return usage.ru_utime + usage.ru_stime
+
+
 def cpu_on_one_core(commands: Sequence[Command]) -> list[float]:
     def pin() -> None:
         if sys.platform == "linux":
             os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
     children = [subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, preexec_fn=pin) for command in commands]
-    times = []
-    for child in children:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            sys.exit(f"exit status {child.returncode} from: {child.args!r}")
-        times.append(usage.ru_utime + usage.ru_stime)
-    return times
+    return [reap(child) for child in children]
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,8 @@ class Bench:
             launcher = [GNU_TIME, "--quiet", "--format=%M", f"--output={kibibytes.name}"]
             start = time.perf_counter()
             child = subprocess.Popen(launcher + words, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            _, status, usage = os.wait4(child.pid, 0)
-            wall = time.perf_counter() - start
-            child.returncode = os.waitstatus_to_exitcode(status)
-            if child.returncode not in statuses:
-                sys.exit(f"exit status {child.returncode} from: {' '.join(words)}")
-            return Cost(wall, usage.ru_utime + usage.ru_stime, int(kibibytes.read()) / 1024)
+            cpu = reap(child, statuses)
+            return Cost(time.perf_counter() - start, cpu, int(kibibytes.read()) / 1024)
 
     def time(self, command: Command, statuses: Sequence[int] = (0,), stdin: Path | None = None) -> Cost:
         """The fastest of several runs, since noise only ever adds time."""
