@@ -1,11 +1,15 @@
 //! What holds of every battle, tried on random packs.
 
+mod afresh;
+mod choices;
 mod generator;
 mod geometry;
 mod invariants;
 mod movement;
 mod playbook;
 mod players;
+mod turn_order;
+mod values;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
